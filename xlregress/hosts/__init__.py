@@ -1,0 +1,1 @@
+"""Thin, generated bridges from spreadsheet programs to `xlregress.functions`."""

@@ -1,0 +1,1 @@
+"""Reports and templates as .xlsx files."""
