@@ -27,7 +27,7 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
     | dict.fromkeys("\u2019\u02bc", "'")
     | dict.fromkeys("\u200b\u200e\u200f\u202a\u202c\ufeff", "")
-    | {"％": "%"}
+    | {"％": "%", "．": "."}
 )
 
 
@@ -61,14 +61,20 @@ class _Readings(NamedTuple):
 
 
 def read_values(
-    texts: Sequence[str], *, decimal: str | None = None, dates: str | None = None
+    texts: Sequence[str],
+    *,
+    decimal: str | None = None,
+    dates: str | None = None,
+    assume_point: bool = True,
 ) -> list[float | None]:
     """Each of a column's texts as a number or a date's serial number, or None if it is neither.
 
     `decimal` ("." or ",") and `dates` ("dmy" or "mdy") settle texts that have two readings.
-    Without them the rest of the column does; failing that, 1.234 has a decimal point and
-    01.02.2024 the day first, and any other such text raises AmbiguousText.
+    Without them the rest of the column does; failing that, 01.02.2024 has the day first, 1.234
+    a decimal point if `assume_point`, and any other such text raises AmbiguousText.
     """
+    if not (assume_point or decimal):
+        _require_proof_of_point(texts)
     plain = _plain_numbers(texts, decimal)
     if plain is not None:
         return plain
@@ -89,6 +95,18 @@ def looks_like_value(text: str) -> bool:
 def proven_conventions(texts: Iterable[str]) -> set[str]:
     """Those of ".", ",", "dmy" and "mdy" that some text cannot be read without."""
     return {found.proves for found in map(_readings, texts) if found and found.proves}
+
+
+def _require_proof_of_point(texts: Sequence[str]) -> None:
+    doubtful = None
+    for text in texts:
+        if ("." in text or "," in text) and (found := _readings(text)) and found.kind == "decimal":
+            if found.proves:
+                return
+            if doubtful is None and found.ambiguous:
+                doubtful = text
+    if doubtful:
+        raise AmbiguousText(_either(doubtful), texts.index(doubtful), "decimal")
 
 
 def _plain_numbers(texts: Sequence[str], decimal: str | None) -> list[float | None] | None:
@@ -143,14 +161,14 @@ def _convention(
         raise AmbiguousText(message, texts.index(later), kind, mixed=True)
     for proven, witness in witnesses.items():
         if hint and hint != proven and doubtful:
-            message = f'"{witness}" has {_IN_WORDS[proven]}, so {_either(doubtful[0], readings)}'
+            message = f'"{witness}" has {_IN_WORDS[proven]}, so {_either(doubtful[0])}'
             raise AmbiguousText(message, texts.index(doubtful[0]), kind, mixed=True)
         return proven
     if hint:
         return hint
     for text in doubtful:
         if not _usually_first(text, kind):
-            raise AmbiguousText(_either(text, readings), texts.index(text), kind)
+            raise AmbiguousText(_either(text), texts.index(text), kind)
     return CONVENTIONS[kind][0]
 
 
@@ -158,7 +176,9 @@ def _usually_first(text: str, kind: Kind) -> bool:
     return "," not in text if kind == "decimal" else "/" not in text and "-" not in text
 
 
-def _either(text: str, readings: dict[str, _Readings]) -> str:
-    kind, values = readings[text]
+def _either(text: str) -> str:
+    found = _readings(text)
+    assert found
+    kind, values = found
     one, other = (f"{v:.15g}" if kind == "decimal" else spelt_out(v) for v in values if v)
     return f'"{text}" could be {one} or {other}'

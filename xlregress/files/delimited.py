@@ -1,0 +1,128 @@
+"""Text files: .csv, .tsv and .txt."""
+
+import csv
+import io
+import re
+from collections import Counter
+from pathlib import Path
+
+import chardet
+
+from xlregress.core.errors import RegressionError
+from xlregress.files.raw import MOST_ROWS, RawSheet
+from xlregress.sheet.text_values import looks_like_value
+
+_MOST_BYTES = 2**30
+_SAMPLE_CHARACTERS = 50_000
+_SAMPLE_ROWS = 200
+# What spreadsheets save. Among all that chardet knows, a few accents match the wrong one.
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030"),
+]
+_FOREIGN_WORD = re.compile(rb"[@-~]{0,12}[\x80-\xff][@-~\x80-\xff]*")
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+
+
+def read_delimited(path: Path, encoding: str | None) -> RawSheet:
+    text, notes = _decode(_contents(path), encoding, path.name)
+    if text.lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<meta")):
+        raise RegressionError(
+            f"{path.name} is a web page or XML. Open it in a spreadsheet and save it as .xlsx."
+        )
+    if declared := _SEPARATOR_LINE.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _separator(text[:_SAMPLE_CHARACTERS], path.suffix.lower())
+    return RawSheet(path.name, _rows(text, separator, path.name), separator, notes)
+
+
+def _contents(path: Path) -> bytes:
+    """The file's bytes, read no further than it takes to see that there are too many."""
+    if path.stat().st_size > _MOST_BYTES:
+        raise RegressionError(f"{path.name} is larger than 1 GB. Save a part of it.")
+    chunks, lines = [], 0
+    with path.open("rb") as file:
+        while chunk := file.read(2**22):
+            chunks.append(chunk)
+            lines += chunk.count(b"\n") or chunk.count(b"\r")
+            if lines > MOST_ROWS:
+                raise RegressionError(
+                    f"{path.name} has more than the {MOST_ROWS:,} rows that a sheet holds. "
+                    "Save a part or a sample of it."
+                )
+    return b"".join(chunks)
+
+
+def _decode(data: bytes, encoding: str | None, name: str) -> tuple[str, tuple[str, ...]]:
+    used = encoding or chardet.detect(_telling_part(data), include_encodings=_ENCODINGS)["encoding"]
+    used = used or "utf-8"
+    try:
+        text = data.decode(used).removeprefix("\ufeff")
+    except LookupError:
+        raise RegressionError(
+            f'"{used}" is not an encoding. Give --encoding a name such as utf-8 or cp1252.'
+        ) from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise RegressionError(
+            f"Line {line} of {name} is not {used} text. "
+            "Name the file's encoding, as in --encoding cp1252."
+        ) from None
+    if text.count("\0", 0, 1000) > 100 or re.search("[\x01-\x08]", text[:1000]):
+        raise RegressionError(
+            f"{name} is neither a workbook nor {used} text. Save the data as .csv or .xlsx, "
+            "or name the encoding with --encoding."
+        )
+    if encoding or used.lower().startswith("utf"):
+        return text, ()
+    return text, (f"The file was read as {used}. If letters look wrong, use --encoding.",)
+
+
+def _telling_part(data: bytes) -> bytes:
+    """The words that show the encoding. Left among the numbers, they are too few to count."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or data.count(0, 0, 40) > 4:
+        return data  # UTF-16 cannot be cut up by the byte
+    return b"" if data.isascii() else b" ".join(dict.fromkeys(_FOREIGN_WORD.findall(data)))
+
+
+def _separator(sample: str, suffix: str) -> str:
+    """The separator that leaves the most text as numbers and dates, in rows of one length.
+
+    Even rows alone prove nothing: "Price, €;Size, m" over "1,5;2,5" splits evenly at commas.
+    """
+
+    def merit(separator: str) -> tuple[int, int]:
+        lines = sample.splitlines()[:_SAMPLE_ROWS]
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        in_values, even = Counter[int](), Counter[int]()
+        for row in rows:
+            if len(row) > 1:
+                in_values[len(row)] += sum(len(text) + 1 for text in row if looks_like_value(text))
+                even[len(row)] += 1
+        return max(((in_values[length], even[length]) for length in even), default=(0, 0))
+
+    present = [mark for mark in "\t;,|" if mark in sample]
+    if " " in sample and suffix not in (".csv", ".tsv") and "\t" not in sample:
+        present.append(" ")
+    return max(present, key=merit, default=",")
+
+
+def _rows(text: str, separator: str, name: str) -> list[list[str]]:
+    lines = io.StringIO(text, newline=None)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(
+            csv.reader(
+                map(str.strip, lines) if separator == " " else lines,
+                delimiter=separator,
+                skipinitialspace=True,
+                strict=True,
+            )
+        )
+    except csv.Error:
+        raise RegressionError(
+            f'Row {len(rows) + 1} of {name} has a quotation mark (") that is not closed at the '
+            "end of its cell, or a cell too long for a sheet. Correct that row."
+        ) from None
+    return rows

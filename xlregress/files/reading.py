@@ -1,0 +1,91 @@
+"""From a path to the table that the user means."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from xlregress.core.errors import RegressionError, listing
+from xlregress.files.delimited import read_delimited
+from xlregress.files.raw import position_of
+from xlregress.files.table import DataTable, NoTable, find_table
+from xlregress.files.workbook import Workbook, is_workbook
+
+_DECIMALS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+_DATES = {"dmy": "dmy", "mdy": "mdy"}
+
+
+def read_table(
+    path: Path,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
+    wanted: Sequence[str] = (),
+) -> DataTable:
+    """The table in a text file or workbook.
+
+    `decimal` is "point" or "comma" (or the mark itself) and `dates` "dmy" or "mdy". `wanted` are
+    the columns that will be asked for: they help to find the sheet and the header.
+    """
+    decimal = _choice("--decimal", decimal, _DECIMALS)
+    dates = _choice("--dates", dates, _DATES)
+    try:
+        if path.is_dir():
+            raise RegressionError(f"{path} is a folder. Give the path of a data file.")
+        if not is_workbook(path):
+            return find_table(read_delimited(path, encoding), wanted, decimal, dates)
+        book = Workbook(path)
+    except FileNotFoundError:
+        raise RegressionError(f"There is no file {path}. Check its name and folder.") from None
+    except OSError as error:
+        raise RegressionError(
+            f"{path} cannot be read ({error.strerror}). If another program has it open, close it."
+        ) from None
+    names = [book.find(sheet)] if sheet else book.visible
+    tables, failures = {}, []
+    for name in names:
+        try:
+            tables[name] = find_table(book.read(name), wanted, decimal, dates)
+        except RegressionError as error:
+            failures.append(error)
+    # A sheet that could not be read may be the one that is meant.
+    serious = [error for error in failures if not isinstance(error, NoTable)]
+    if not tables or (serious and not any(_by_name(table, wanted) for table in tables.values())):
+        raise next(iter(serious or failures), NoTable(f"{path.name} has no worksheet."))
+    return _choose(tables, wanted, path.name)
+
+
+def _choice(flag: str, typed: str | None, choices: dict[str, str]) -> str | None:
+    if typed is None:
+        return None
+    if (key := typed.strip().lower()) not in choices:
+        words = listing(filter(str.isalpha, choices), last="or")
+        raise RegressionError(f'{flag} takes {words}, not "{typed}".')
+    return choices[key]
+
+
+def _by_name(table: DataTable, wanted: Sequence[str]) -> int:
+    return sum(bool(table.named(name)) for name in wanted)
+
+
+def _choose(tables: dict[str, DataTable], wanted: Sequence[str], file: str) -> DataTable:
+    """The sheet with the most of the wanted columns. With all but one, `find` names that one."""
+
+    def merit(table: DataTable) -> tuple[int, int]:
+        by_place = sum(position_of(name) in table.positions for name in wanted)
+        return _by_name(table, wanted), by_place
+
+    best = max(map(merit, tables.values()))
+    if best[0]:
+        tied = [name for name, table in tables.items() if merit(table)[0] == best[0]]
+    else:
+        tied = [name for name, table in tables.items() if merit(table) == best]
+    if len(tied) == 1:
+        return tables[tied[0]]
+    if best == (0, 0) and wanted:
+        columns = listing((f'"{name}"' for name in wanted), last="or")
+        problem = f"No sheet of {file} has a column named {columns}"
+    else:
+        problem = f"Several sheets of {file} could hold the data"
+    choices = listing((f'"{name}"' for name in tied), 12, "or")
+    raise RegressionError(f"{problem}. Choose one with --sheet: {choices}.")
