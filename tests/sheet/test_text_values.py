@@ -153,6 +153,12 @@ def test_the_column_settles_a_text_with_two_readings():
     assert proven_conventions(["1,234", "2,5", "03/15/2008", "x"]) == {",", "mdy"}
 
 
+def test_a_point_need_not_be_assumed():
+    assert read_values(["1.234", "0.125"], assume_point=False) == [1.234, 0.125]
+    with pytest.raises(AmbiguousText, match=r"1\.234 or 1234"):
+        read_values(["950", "1.234"], assume_point=False)
+
+
 def test_a_hint_settles_only_what_is_in_doubt():
     assert read_values(["1,234"], decimal=",") == [1.234]
     assert read_values(["1,234"], decimal=".") == [1234]

@@ -111,9 +111,11 @@ def _closing_row(
     categories = Counter() if position in numeric else words_in(position)
     if categories[text.casefold()] > 1:
         return None  # as with a rating of "Average"
-    # In a column of its own, a label may stand to the right of its figures.
-    leads = leads or all(map(_names_a_statistic, categories))
-    if summary and (leads or summary["total"]):
+    # A label between figures belongs to a block beside the table, unless it follows a row number.
+    numbered = position == 1 and summary and summary["total"]
+    trails = Content.VALUE not in contents[position:] and all(map(_names_a_statistic, categories))
+    leads = leads or trails
+    if summary and (leads or numbered):
         return _Closing(index, text, summary=True)
     if statistic and leads and figures:
         certain = after_gap or position in numeric

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from typing import cast
 
 import python_calamine
 
@@ -22,6 +23,8 @@ from xlregress.sheet.text_values import (
 
 _SAMPLE_CELLS = 20_000
 _SAMPLE_ROWS = 200
+# The usual spellings of a missing value, set aside so that the rest may be read the quick way.
+_GAPS = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan"})
 _HUNDREDS = re.compile(r"\D*[1-9]\d\d\D*")
 _CURES = {
     "decimal": "Give the decimal mark: --decimal point or --decimal comma.",
@@ -66,12 +69,15 @@ def evidence(rows: Sequence[Sequence[RawCell]]) -> frozenset[str]:
     return frozenset(proven)
 
 
-def convert(raw: Sequence[RawCell], convention: Convention) -> list[Cell]:
+def convert(raw: list[RawCell], convention: Convention) -> list[Cell]:
     types = set(map(type, raw))
     if types <= {float, type(None)}:
-        return list(raw)  # type: ignore[arg-type]
-    places = [i for i, cell in enumerate(raw) if isinstance(cell, str) and cell]
-    texts: list[str] = [raw[i] for i in places]  # type: ignore[misc]
+        return cast("list[Cell]", raw)
+    places: Sequence[int] = range(len(raw))
+    texts = cast("list[str]", raw)
+    if types != {str} or not _GAPS.isdisjoint(texts):
+        places = [i for i, cell in enumerate(raw) if isinstance(cell, str) and cell not in _GAPS]
+        texts = [texts[i] for i in places]
     if '="' in "".join(texts):
         texts = list(map(tidy, texts))
     try:
@@ -83,7 +89,9 @@ def convert(raw: Sequence[RawCell], convention: Convention) -> list[Cell]:
         return list(numbers)
     if date in types or datetime in types:
         _refuse_half_read_dates(raw, places, texts)
-    cells = [_stored(cell, i, convention) for i, cell in enumerate(raw)]
+    cells: list[Cell] = [None] * len(raw)
+    if types != {str}:
+        cells = [_stored(cell, i, convention) for i, cell in enumerate(raw)]
     words = _words({text for text, number in zip(texts, numbers, strict=True) if number is None})
     for place, text, number in zip(places, texts, numbers, strict=True):
         cells[place] = words[text] if number is None else number
@@ -150,7 +158,9 @@ def _stored(cell: RawCell, index: int, convention: Convention) -> Cell:
     raise CellProblem(f"the formula has no saved value. {UNSAVED_CURE}", index)
 
 
-def _refuse_half_read_dates(raw: Sequence[RawCell], places: list[int], texts: list[str]) -> None:
+def _refuse_half_read_dates(
+    raw: Sequence[RawCell], places: Sequence[int], texts: list[str]
+) -> None:
     """A spreadsheet expecting the other order swaps days up to 12 and leaves the rest as text."""
     days = {cell.day for cell in raw if isinstance(cell, date)}
     left = [i for i, text in enumerate(texts) if proven_conventions([text]) & {"dmy", "mdy"}]

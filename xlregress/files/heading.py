@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,6 +10,7 @@ from xlregress.files.raw import Content, Row, content, is_blank, label, name_key
 
 _SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 20_000
+_LONG_RUN = 10
 _YEAR = re.compile(r"(?:18|19|20|21)\d\d")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.*[%‰$€£¥₽°²³].*|\w{0,4}/\w{1,4}|[-–—]|in .*|[kcmµμn]?(?:m|g|l|s|w|j|pa|hz|mol)"
@@ -86,7 +87,25 @@ def _numeric_part(lines: list[_Line]) -> tuple[frozenset[int], int]:
     values = Counter(position for line in full for position in line.values)
     words = Counter(position for line in full for position in line.words)
     numeric = frozenset(position for position in values if values[position] >= words[position])
-    return numeric, lines.index(full[0])
+    return numeric, min([lines.index(full[0]), *_long_runs(lines, numeric)])
+
+
+def _long_runs(lines: list[_Line], numeric: frozenset[int]) -> Iterator[int]:
+    """Where each long run of values down a column starts.
+
+    Other figures beside the table, such as an earlier analysis, make its first rows look sparse.
+    """
+    most = max(Counter(position for line in lines for position in line.values).values())
+    for position in numeric:
+        run: list[int] = []
+        for at, line in enumerate(lines):
+            if position in line.words:
+                run = []
+            elif position in line.values:
+                run.append(at)
+                if len(run) > min(max(3, most // 2), _LONG_RUN):
+                    yield run[0]
+                    break
 
 
 def _header(
@@ -105,13 +124,11 @@ def _header(
             return True
         return 2 * over_numbers > len(numeric) or (len(line.words) > 1 and over_numbers > 0)
 
-    # The asked-for names, all in one line, outweigh any judgement by shape.
-    if len(names) > 1:
-        for at in range(start, len(lines)):
-            if lines[at].holds(names) == len(names):
-                if not any(line.holds(names) == len(names) for line in lines[:start]):
-                    return at
-                break
+    # A line with all the asked-for names outweighs figures above it, such as a block of totals.
+    named = [at for at, line in enumerate(lines) if names and line.holds(names) == len(names)]
+    named = [at for at in named if could_be(at)]
+    if named and named[0] >= start:
+        return named[0]
     candidates = [at for at in range(start) if could_be(at) or not numeric]
     if _heads_with_years(lines[start:]):
         return start

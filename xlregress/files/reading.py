@@ -5,7 +5,7 @@ from pathlib import Path
 
 from xlregress.core.errors import RegressionError, listing
 from xlregress.files.delimited import read_delimited
-from xlregress.files.raw import position_of
+from xlregress.files.raw import Content, content, position_of
 from xlregress.files.table import DataTable, NoTable, find_table
 from xlregress.files.workbook import Workbook, is_workbook
 
@@ -71,9 +71,10 @@ def _by_name(table: DataTable, wanted: Sequence[str]) -> int:
 def _choose(tables: dict[str, DataTable], wanted: Sequence[str], file: str) -> DataTable:
     """The sheet with the most of the wanted columns. With all but one, `find` names that one."""
 
-    def merit(table: DataTable) -> tuple[int, int]:
+    def merit(table: DataTable) -> tuple[int, int, bool]:
         by_place = sum(position_of(name) in table.positions for name in wanted)
-        return _by_name(table, wanted), by_place
+        has_figures = any(Content.VALUE in map(content, row) for row in table.rows[:100])
+        return _by_name(table, wanted), by_place, has_figures
 
     best = max(map(merit, tables.values()))
     if best[0]:
@@ -82,7 +83,7 @@ def _choose(tables: dict[str, DataTable], wanted: Sequence[str], file: str) -> D
         tied = [name for name, table in tables.items() if merit(table) == best]
     if len(tied) == 1:
         return tables[tied[0]]
-    if best == (0, 0) and wanted:
+    if best[:2] == (0, 0) and wanted:
         columns = listing((f'"{name}"' for name in wanted), last="or")
         problem = f"No sheet of {file} has a column named {columns}"
     else:
