@@ -1,0 +1,1 @@
+"""The LibreOffice Calc extension, and the worker process that does its calculations."""

@@ -1,0 +1,111 @@
+"""Adds the extension to LibreOffice with its own tool, unopkg."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from xlregress.core.errors import RegressionError
+from xlregress.hosts.calc import oxt
+from xlregress.hosts.interpreter import Finding, check_start
+
+FILE_NAME = "xlregress.oxt"
+_WORKER = "xlregress.hosts.calc.worker"
+_CURE = 'Run "xlregress install calc", then restart LibreOffice.'
+_NO_LIBREOFFICE = (
+    "LibreOffice was not found. Install it, or put the folder that holds its unopkg on the PATH. "
+    'Or run "xlregress install calc --to ." and add that file in Tools > Extension Manager.'
+)
+
+
+def write(folder: Path) -> list[str]:
+    path = folder / FILE_NAME
+    path.write_bytes(oxt.build())
+    return [f"Wrote {path}, which uses {sys.executable}."]
+
+
+def install() -> list[str]:
+    start = check_start(_WORKER)
+    if not start.ok:
+        raise RegressionError(start.text)
+    with TemporaryDirectory() as folder:
+        write(Path(folder))
+        _change("add", "--force", str(Path(folder, FILE_NAME)))
+    return [
+        f"Installed the Calc extension{' for all users' * _is_root()}. It uses {sys.executable}.",
+        "Restart LibreOffice, then type =REGFIT(y; x) and press Ctrl+Shift+Enter.",
+    ]
+
+
+def uninstall() -> list[str]:
+    if not is_installed():
+        return ["The Calc extension is not installed."]
+    _change("remove", oxt.IDENTIFIER)
+    return ["Removed the Calc extension."]
+
+
+def is_installed() -> bool:
+    return bool(_find_unopkg() and _listing())
+
+
+def examine() -> list[Finding]:
+    return [check_start(_WORKER), _extension_finding()]
+
+
+def _extension_finding() -> Finding:
+    if not _find_unopkg():
+        return Finding(False, _NO_LIBREOFFICE)
+    listing = _listing()
+    if not listing:
+        return Finding(False, f"The Calc extension is not installed. {_CURE}")
+    if f"Version: {oxt.version()}" not in listing:
+        stale = "was built for another Python, or another xlregress"
+        return Finding(False, f"The Calc extension {stale}. {_CURE}")
+    if "is registered: no" in listing:
+        return Finding(False, "The Calc extension is off. Enable it in Tools > Extension Manager.")
+    return Finding(True, "The Calc extension is up to date.")
+
+
+def _listing() -> list[str]:
+    run = _unopkg("list", oxt.IDENTIFIER)
+    return [line.strip() for line in run.stdout.splitlines()] if run.returncode == 0 else []
+
+
+def _change(*arguments: str) -> None:
+    run = _unopkg(*arguments)
+    if run.returncode != 0:
+        raise RegressionError(
+            f"LibreOffice's unopkg failed: {' '.join((run.stdout + run.stderr).split())} "
+            "Close LibreOffice and try again. On Linux it also needs its Python support "
+            "(the package python3-uno or libreoffice-pyuno)."
+        )
+
+
+def _unopkg(command: str, *arguments: str) -> subprocess.CompletedProcess[str]:
+    program = _find_unopkg()
+    if not program:
+        raise RegressionError(_NO_LIBREOFFICE)
+    # unopkg refuses to touch root's own profile.
+    return subprocess.run(
+        [program, command, *["--shared"] * _is_root(), *arguments],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+
+
+def _is_root() -> bool:
+    return sys.platform != "win32" and os.geteuid() == 0
+
+
+def _find_unopkg() -> str | None:
+    usual = [
+        Path(os.environ.get("PROGRAMW6432", "C:/Program Files"), "LibreOffice", "program"),
+        Path("/Applications/LibreOffice.app/Contents/MacOS"),
+        *sorted(Path("/opt").glob("libreoffice*/program"), reverse=True),
+    ]
+    folders = [*os.get_exec_path(), *(str(path) for path in usual if path.is_absolute())]
+    return shutil.which("unopkg", path=os.pathsep.join(folders))

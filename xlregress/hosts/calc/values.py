@@ -1,0 +1,41 @@
+"""Calc's values, as an add-in receives and returns them, to and from cells.
+
+Calc has no booleans, sends a blank as "", and takes an error as a NaN that holds its number. It
+never sends one: an error value in an argument stops the formula before any add-in is called.
+"""
+
+import struct
+from typing import Any
+
+from xlregress.functions.declaration import Argument
+from xlregress.hosts.grids import holding_other_than, mended
+from xlregress.sheet.cells import Cell, CellError, Cells, Result
+
+ERROR_NUMBERS = {
+    CellError.NUM: 503,
+    CellError.VALUE: 519,
+    CellError.NULL: 521,
+    CellError.REF: 524,
+    CellError.NAME: 525,
+    CellError.DIV0: 532,
+    CellError.NA: 32767,
+}
+_QUIET_NAN = 0x7FF8 << 48
+_has_unsendable_cells = holding_other_than(float, str)
+
+
+def from_calc(value: Any, argument: Argument) -> Cells:
+    # A reference to one blank cell arrives as 0, which no optional setting can mean.
+    return None if value == 0 and argument.optional and not argument.is_data else value
+
+
+def for_calc(result: Result) -> tuple[tuple[float | str, ...], ...]:
+    rows = result if isinstance(result, list) else [[result]]
+    return tuple(map(tuple, mended(rows, _has_unsendable_cells, sendable)))
+
+
+def sendable(cell: Cell) -> float | str:
+    if isinstance(cell, CellError):
+        number = ERROR_NUMBERS.get(cell, ERROR_NUMBERS[CellError.VALUE])
+        return struct.unpack("<d", struct.pack("<Q", _QUIET_NAN | number))[0]
+    return "" if cell is None else str(cell) if isinstance(cell, str) else float(cell)

@@ -1,0 +1,1 @@
+"""The Excel add-in: xlwings UDFs, their VBA wrappers and the .xlam that holds those."""

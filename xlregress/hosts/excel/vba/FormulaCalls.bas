@@ -1,0 +1,125 @@
+Attribute VB_Name = "FormulaCalls"
+Option Explicit
+Option Private Module
+
+' Carries a formula's arguments to Python and its result back. See values.py for the other side.
+
+' Ranges are never clipped below this, so that small ones keep their shape.
+Private Const LEAST_REACH As Long = 100
+Private Const LONGEST_TEXT As Long = 255
+
+Public Function FormulaResult(ByVal udf As String, given As Variant, isData As Variant) As Variant
+    Dim sent() As Variant, result As Variant, i As Long
+    Dim rowReach As Long, columnReach As Long
+
+    On Error GoTo failed
+    rowReach = LEAST_REACH
+    columnReach = LEAST_REACH
+    For i = 0 To UBound(given)
+        If IsObject(given(i)) Then ExtendReach given(i), rowReach, columnReach
+    Next i
+
+    ReDim sent(0 To UBound(given) + 1)
+    sent(0) = CallingBlock()
+    For i = 0 To UBound(given)
+        If IsObject(given(i)) Then
+            sent(i + 1) = RangeValues(given(i), isData(i), rowReach, columnReach)
+        ElseIf Not IsMissing(given(i)) Then
+            sent(i + 1) = given(i)
+        End If
+    Next i
+
+    result = CallPython(udf, sent)
+    RestoreErrors result
+    FormulaResult = result
+    Exit Function
+
+failed:
+    FormulaResult = Array(CVErr(xlErrValue), Left$("xlregress could not run. Type " & _
+        """xlregress doctor"" at a command prompt for the cure. " & Err.Description, LONGEST_TEXT))
+End Function
+
+' How far into any range the used cells reach. All ranges are clipped to that one size, so whole
+' columns stay aligned even when they start in different rows or lie on different sheets.
+Private Sub ExtendReach(ByVal source As Range, rowReach As Long, columnReach As Long)
+    Dim area As Range, used As Range, reach As Long
+
+    For Each area In source.Areas
+        If area.Rows.Count > rowReach Or area.Columns.Count > columnReach Then
+            Set used = area.Worksheet.UsedRange
+            reach = Smaller(area.Rows.Count, used.Row + used.Rows.Count - area.Row)
+            If reach > rowReach Then rowReach = reach
+            reach = Smaller(area.Columns.Count, used.Column + used.Columns.Count - area.Column)
+            If reach > columnReach Then columnReach = reach
+        End If
+    Next area
+End Sub
+
+Private Function RangeValues(ByVal source As Range, ByVal isData As Boolean, _
+        ByVal rowReach As Long, ByVal columnReach As Long) As Variant
+    Dim parts() As Variant, area As Range, i As Long
+
+    ReDim parts(0 To source.Areas.Count)
+    parts(0) = "areas"
+    For i = 1 To source.Areas.Count
+        Set area = source.Areas(i)
+        Set area = area.Resize(Smaller(area.Rows.Count, rowReach), _
+            Smaller(area.Columns.Count, columnReach))
+        If isData Then
+            If IsTableBody(area) Then Set area = area.Offset(-1, 0).Resize(area.Rows.Count + 1)
+        End If
+        If source.Areas.Count = 1 Then
+            RangeValues = area.Value2
+            Exit Function
+        End If
+        parts(i) = Array(area.Column, area.Value2)
+    Next i
+    RangeValues = parts
+End Function
+
+' Whether the area is all the data rows of some columns of a Table, under a visible header.
+Private Function IsTableBody(ByVal area As Range) As Boolean
+    Dim table As ListObject, body As Range
+
+    ' One row is far likelier to be T[@Price], which must give a single forecast.
+    If area.Rows.Count = 1 Then Exit Function
+    Set table = area.Cells(1, 1).ListObject
+    If table Is Nothing Then Exit Function
+    If Not table.ShowHeaders Then Exit Function
+    Set body = table.DataBodyRange
+    If body Is Nothing Then Exit Function
+    IsTableBody = area.Row = body.Row And area.Rows.Count = body.Rows.Count And _
+        area.Column + area.Columns.Count <= body.Column + body.Columns.Count
+End Function
+
+' The height, width and formula of a Ctrl+Shift+Enter array, which Python pads the result to fill.
+Private Function CallingBlock() As Variant
+    Dim block As Range
+
+    CallingBlock = Array(1, 1, "")
+    If TypeName(Application.Caller) <> "Range" Then Exit Function
+    Set block = Application.Caller
+    If block.Rows.Count = 1 And block.Columns.Count = 1 Then Exit Function
+    ' A protected sheet may hide its formulas; the result then goes unpadded.
+    On Error Resume Next
+    CallingBlock = Array(block.Rows.Count, block.Columns.Count, block.Cells(1, 1).Formula)
+End Function
+
+' Python sends every number as a Double, and an error value as a Long.
+Private Sub RestoreErrors(result As Variant)
+    Dim i As Long, j As Long
+
+    If Not IsArray(result) Then
+        If VarType(result) = vbLong Then result = CVErr(result)
+        Exit Sub
+    End If
+    For j = LBound(result, 2) To UBound(result, 2)
+        For i = LBound(result, 1) To UBound(result, 1)
+            If VarType(result(i, j)) = vbLong Then result(i, j) = CVErr(result(i, j))
+        Next i
+    Next j
+End Sub
+
+Private Function Smaller(ByVal first As Long, ByVal other As Long) As Long
+    If first < other Then Smaller = first Else Smaller = other
+End Function
