@@ -21,3 +21,33 @@ def shared_data(name):
     path = ROOT.parent / "shared" / "data" / name
     require(path.exists(), f"the reference data ../shared/data/{name} is not here")
     return path
+
+
+def rows_by_label(table):
+    """{row label: {column label: cell}}, without the notes."""
+    header, *rows = table
+    return {row[0]: dict(zip(header[1:], row[1:], strict=True)) for row in rows if not is_note(row)}
+
+
+def column(table, label):
+    position = table[0].index(label)
+    return [row[position] for row in table[1:] if not is_note(row)]
+
+
+def figures(table):
+    """A Statistic, Value table as a dict."""
+    return {row[0]: row[1] for row in table[1:] if not is_note(row)}
+
+
+def is_note(row):
+    return isinstance(row[0], str) and row[0].startswith("Note: ")
+
+
+def notes(table):
+    return " ".join(row[0] for row in table if is_note(row))
+
+
+def with_header(**columns):
+    """Named columns as the rows of a range."""
+    values = [list(c.tolist() if hasattr(c, "tolist") else c) for c in columns.values()]
+    return [list(columns), *map(list, zip(*values, strict=True))]

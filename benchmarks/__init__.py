@@ -1,0 +1,1 @@
+"""Speed beside peers. Run with `python -m benchmarks`."""

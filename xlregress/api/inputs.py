@@ -1,0 +1,87 @@
+"""Arrays, dicts of columns and data frames as the columns that the sheet layer reads."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from xlregress.core.arrays import Array
+from xlregress.core.errors import RegressionError, count
+from xlregress.core.table import Origin
+from xlregress.sheet.columns import Columns
+from xlregress.sheet.dataset import Dataset, counting, one_column, without_own_column
+from xlregress.sheet.grids import as_grid, column_names
+
+_ORIGIN = Origin()
+_EXCEL_EPOCH = np.datetime64("1899-12-30")
+
+
+def dataset_of(y: Any, x: Any, weights: Any) -> Dataset:
+    y_column = columns_of(y, "y")
+    if len(y_column.names) != 1:
+        raise RegressionError("y must be one column. Pass y first and x second.")
+    x_columns = counting(y_column) if x is None else _beside(y_column, x, "x")
+    if not (weights is None or isinstance(weights, str)):
+        weights = one_column(_beside(y_column, weights, "weights"))
+    if x_columns.labelled:
+        return Dataset(y_column, without_own_column(x_columns, y_column), weights, x_columns.names)
+    return Dataset(y_column, x_columns, weights, x_columns.names)
+
+
+def columns_of(data: Any, role: str) -> Columns:
+    if type(data) is not np.ndarray:
+        if hasattr(data, "columns") or isinstance(data, dict):
+            labels = list(data if isinstance(data, dict) else data.columns)
+            return _named(labels, [data[label] for label in labels], role)
+        if hasattr(data, "isna") and np.ndim(data) == 1:
+            return _named([data.name], [data], role)
+        if isinstance(data, np.ma.MaskedArray):
+            data = np.ma.filled(data.astype(float), np.nan)
+    values = _values(data if isinstance(data, Sequence) or np.ndim(data) else [data])
+    if not isinstance(values, np.ndarray):
+        grid = as_grid(values)
+        return Columns.from_rows(grid if values else [], len(grid[0]), None, role, _ORIGIN)
+    matrix = values[:, None] if values.ndim == 1 else values
+    if matrix.ndim != 2 or not matrix.shape[1]:
+        raise RegressionError(f"{role} must be a column or a table, not of shape {values.shape}.")
+    return Columns.from_matrix(matrix, _default_names(matrix.shape[1], role), role, _ORIGIN)
+
+
+@lru_cache(maxsize=64)
+def _default_names(width: int, role: str) -> tuple[str, ...]:
+    return column_names(None, width, "x" if role == "new_x" else role)
+
+
+def _beside(y: Columns, data: Any, role: str) -> Columns:
+    columns = columns_of(data, role)
+    if columns.size != y.size:
+        raise RegressionError(
+            f"y has {count(y.size, 'row')} but {role} has {columns.size:,}. Pass one row of {role} "
+            "for each y."
+        )
+    return columns
+
+
+def _named(labels: list[Any], columns: list[Any], role: str) -> Columns:
+    values = [_values(column if np.ndim(column) else [column]) for column in columns]
+    if len({len(column) for column in values}) != 1 or any(np.ndim(c) > 1 for c in columns):
+        raise RegressionError(f"{role} needs one or more distinctly named columns of equal length.")
+    cells = dict(zip(column_names(labels, len(labels), role), values, strict=True))
+    return Columns(dict(cells), len(values[0]), role, _ORIGIN, labels != [None])
+
+
+def _values(data: Any) -> Array | list[Any]:
+    """Floats where that loses nothing; otherwise cells, for the cell rules to judge."""
+    if type(data) is np.ndarray and data.dtype == float:
+        return data
+    if isinstance(data, list | tuple) and not (data and isinstance(data[0], np.ndarray)):
+        return list(data)
+    array = np.asarray(data)
+    if array.dtype.kind in "fiu":
+        return array.astype(float, copy=False)
+    if array.dtype.kind == "M":
+        return (array - _EXCEL_EPOCH) / np.timedelta64(1, "D")
+    if hasattr(data, "isna"):
+        array = data.to_numpy(dtype=object, na_value=None)
+    return array.tolist()

@@ -1,0 +1,75 @@
+"""The function `fit` and its result."""
+
+from typing import Any
+
+import numpy as np
+
+from xlregress.api.inputs import columns_of, dataset_of
+from xlregress.api.printing import summary_text
+from xlregress.core.arrays import Array
+from xlregress.core.errors import RegressionError
+from xlregress.core.fit import Fit
+from xlregress.core.prediction import predict
+from xlregress.sheet.analysis import Analysis
+from xlregress.sheet.dataset import Dataset
+from xlregress.sheet.new_points import match_points
+from xlregress.sheet.options import SHARE, Options, build_options
+from xlregress.sheet.preparation import prepare
+
+_ARRAYS_HAVE_NO_TOTALS = Options(totals="keep")
+
+
+class Regression(Fit):
+    """A fitted model. What is undefined is NaN, and `print` shows a summary."""
+
+    def __init__(self, dataset: Dataset, model: str, options: Options) -> None:
+        prepared = prepare(dataset, (model,), options)
+        super().__init__(prepared.sample, prepared.models[0], prepared.settings)
+        self._inputs = (dataset, prepared, options)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return Analysis(self, *self._inputs).notes
+
+    def conf_int(self, level: float = 0.95) -> Array:
+        """A row of lower and upper limits for each term. The level is 0.99 or 99."""
+        try:
+            return super().conf_int(level if 0 < level < 1 else SHARE.read(level))
+        except ValueError:
+            raise RegressionError(f"level is {level}. Use {SHARE.accepts}.") from None
+
+    def forecast(self, new_x: Any) -> Array:
+        """y at each new point, in y's units. `new_x` is laid out as x was, or has its names."""
+        if np.ndim(new_x) == 1 and len(self.model.inputs) > 1 and not hasattr(new_x, "isna"):
+            new_x = [list(new_x)]
+        with np.errstate(all="ignore"):
+            points = match_points(Analysis(self, *self._inputs), columns_of(new_x, "new_x"))
+            return predict(self, points.table).values
+
+    def __repr__(self) -> str:
+        return summary_text(self, self.notes)
+
+
+@np.errstate(all="ignore")
+def fit(
+    y: Any,
+    x: Any = None,
+    model: str = "linear",
+    *,
+    weights: Any = None,
+    intercept: bool = True,
+    method: str = "ols",
+    **options: Any,
+) -> Regression:
+    """Fit y on x, each an array, a list, a dict of columns or a data frame.
+
+    `model` and the further options are those of the worksheet functions, with `lambda_` for
+    `lambda`. Rows with NaN or None are dropped. Raises RegressionError, which names the cure.
+    """
+    chosen = _ARRAYS_HAVE_NO_TOTALS
+    if options or intercept is not True or method != "ols":
+        given = {"totals": "keep", "intercept": intercept, "method": method} | options
+        chosen = build_options(pair for pair in given.items() if pair[1] is not None)
+    if not isinstance(model, str):
+        raise RegressionError('model must be text, such as "linear" or "Price + LN(Ads)".')
+    return Regression(dataset_of(y, x, weights), model, chosen)

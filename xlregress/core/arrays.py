@@ -1,0 +1,73 @@
+"""Array types, and the few reductions that must survive values near 1e±150."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+
+ROUNDOFF = 2.0**-53  # the largest relative error of one rounding
+
+
+def all_finite(values: Array) -> bool:
+    flat = values.ravel("K")
+    # One BLAS pass settles nearly every case; huge values overflow it and get the plain test.
+    return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
+
+
+def norm(values: Array, weights: Array | None = None) -> float:
+    """√Σw·v², without overflow or underflow in the squares."""
+    if weights is not None:
+        values = values * np.sqrt(weights)
+    squares = float(np.vdot(values, values))
+    if 1e-280 < squares < math.inf:
+        return math.sqrt(squares)
+    largest = float(np.abs(values).max(initial=0.0))
+    if not 0 < largest < math.inf:
+        return largest
+    return largest * math.sqrt(np.vdot(values / largest, values / largest))
+
+
+def row_norms(matrix: Array) -> Array:
+    if matrix.size < 200:
+        return np.hypot.reduce(matrix, axis=1, initial=0.0)
+    squares = np.einsum("ij,ij->i", matrix, matrix)
+    norms = np.sqrt(squares)
+    unsafe = (squares < 1e-280) | (squares == math.inf)
+    if unsafe.any():
+        norms[unsafe] = np.hypot.reduce(matrix[unsafe], axis=1, initial=0.0)
+    return norms
+
+
+def mean(values: Array, weights: Array | None = None) -> float:
+    """The weighted mean, exact for a constant column."""
+    start = values[0]
+    offsets = values - start
+    if weights is None:
+        return float(start + offsets.sum() / len(values))
+    return float(start + offsets @ (weights / weights.sum()))
+
+
+def spread(values: Array, weights: Array | None = None) -> float:
+    """√Σw·(v − v̄)²."""
+    offsets = values - values[0]
+    return norm(offsets - mean(offsets, weights), weights)
+
+
+def triangular_factor(matrix: Array) -> Array:
+    """R of the QR decomposition."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def power_of_two_scale(largest: Array) -> Array:
+    """Factors that bring each magnitude to at most 1 without any rounding."""
+    return np.ldexp(1.0, -np.maximum(np.frexp(largest)[1], -1000))
+
+
+def ratio(top: float, bottom: float) -> float:
+    """top / bottom, or NaN where that is undefined."""
+    return top / bottom if bottom else math.nan

@@ -1,0 +1,3 @@
+from xlregress.core.estimate import Method
+
+METHODS: dict[str, Method] = {}

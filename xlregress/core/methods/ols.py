@@ -1,0 +1,54 @@
+"""Ordinary and weighted least squares."""
+
+import math
+
+from xlregress.core.arrays import Array, row_norms
+from xlregress.core.basis import Basis
+from xlregress.core.covariance import sandwich, wald_f
+from xlregress.core.estimate import Coordinates, Estimate, Method
+from xlregress.core.problem import Problem
+from xlregress.core.table import Table
+
+
+def least_squares(problem: Problem) -> Estimate:
+    basis = Basis(problem)
+    solution, intercept = basis.solution, problem.settings.intercept
+    df_model, df_residual = basis.rank - intercept, len(problem.response) - basis.rank
+    sigma = solution.residual_norm / math.sqrt(df_residual) if df_residual else math.nan
+    explained = math.hypot(*solution.effects.tolist()[intercept:])
+    notes, df_tests, robust = basis.notes, None, None
+    if problem.settings.se != "classical" and sigma > 0:
+        robust, df_tests, note = sandwich(
+            problem, basis.coordinates, solution.residuals, basis.leverage
+        )
+        root, notes = basis.root @ robust, (*notes, note)
+        f_stat = wald_f(solution.effects[intercept:], robust[intercept:])
+    else:
+        root, signal = basis.root * sigma, explained / sigma if sigma else math.nan
+        f_stat = signal * signal / df_model
+
+    def predict(table: Table) -> tuple[Array, Array]:
+        means, rows = basis.evaluate(table)
+        return means, row_norms(rows) * sigma if robust is None else row_norms(rows @ robust)
+
+    return Estimate(
+        terms=basis.design.terms,
+        coefficients=basis.coefficients,
+        root=root,
+        residuals=solution.residuals,
+        df_model=df_model,
+        df_residual=df_residual,
+        predict=predict,
+        sigma=sigma,
+        f_stat=f_stat,
+        residual_norm=solution.residual_norm,
+        explained_norm=explained,
+        df_tests=df_tests,
+        leverage=basis.leverage,
+        design=basis.design,
+        coordinates=Coordinates(basis, solution.effects, robust),
+        notes=notes,
+    )
+
+
+OLS = Method(least_squares, frozenset({"weights", "se", "lags", "cluster"}))

@@ -1,0 +1,24 @@
+"""The choices that change how a model is estimated. None leaves a choice to the method."""
+
+from typing import NamedTuple
+
+
+class Settings(NamedTuple):
+    intercept: bool = True
+    baseline: tuple[str, ...] = ()  # categories to compare with, each "level" or "column:level"
+    method: str = "ols"
+    se: str = "classical"
+    lags: int | None = None
+    cluster: str | None = None  # this and the next two name columns of the sample
+    instruments: tuple[str, ...] = ()
+    endogenous: tuple[str, ...] = ()
+    start: tuple[tuple[str, float], ...] = ()
+    tau: float | None = None
+    ratio: float | None = None
+    lambda_: float | None = None
+    prior_mean: tuple[float, ...] = ()
+    prior_sd: tuple[float, ...] = ()
+    span: float | None = None
+
+
+DEFAULTS = Settings()

@@ -1,0 +1,1 @@
+"""Linear least squares that spends effort only where the data needs it."""

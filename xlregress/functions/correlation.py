@@ -1,0 +1,47 @@
+"""Correlation and the ToolPak's neighbouring tools."""
+
+from xlregress.functions.example_sheet import Ref
+from xlregress.functions.worksheet import worksheet_function
+from xlregress.sheet.cells import Cells
+from xlregress.sheet.grids import as_grid
+from xlregress.sheet.options import NO_OPTIONS, Options
+from xlregress.sheet.output import Output
+from xlregress.sheet.tables import association
+from xlregress.sheet.variables import read_variables
+
+_THREE_COLUMNS = Ref("A1:C13")
+
+
+def _is_one_pair(data: Cells, more: Cells, **_: Cells) -> bool:
+    grids = (as_grid(data), as_grid(more))
+    return more is not None and all(len(grid) == 1 or len(grid[0]) == 1 for grid in grids)
+
+
+@worksheet_function(_THREE_COLUMNS, single=_is_one_pair)
+def REGCORREL(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> Output:
+    """A labelled correlation matrix, pairwise over missing cells; for two single columns, just r.
+    Option correlation=pearson, spearman, kendall or partial.
+
+    `kendall` is tau-b. `partial` holds all the other columns constant and uses complete rows only.
+    """
+    variables = read_variables(options, data=data, more=more)
+    return association.correlations(variables, options, _is_one_pair(data, more))
+
+
+@worksheet_function(_THREE_COLUMNS)
+def REGCORRTEST(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> Output:
+    """For each pair of columns: r, its standard error, t, p-value, confidence limits and strength.
+
+    Limits come from Fisher's z, whose variance is 1/(n − 3), or for `spearman` 1.06/(n − 3) and for
+    `kendall` 0.437/(n − 4). `Strength` follows Chaddock's scale: weak from 0.1, moderate from 0.3,
+    noticeable from 0.5, strong from 0.7 and very strong from 0.9.
+    """
+    return association.correlation_tests(read_variables(options, data=data, more=more), options)
+
+
+@worksheet_function(_THREE_COLUMNS, single=_is_one_pair)
+def REGCOVAR(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> Output:
+    """A labelled covariance matrix, divided by n as in the ToolPak, or by n-1 with "sample=yes".
+    For two single columns, just their covariance."""
+    variables = read_variables(options, data=data, more=more)
+    return association.covariances(variables, options, _is_one_pair(data, more))

@@ -1,0 +1,95 @@
+"""The decorator that declares a worksheet function and gives it the contract's manners."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from xlregress.core.errors import NumericalError, RegressionError
+from xlregress.functions.arguments import DATA_ARGUMENTS, OTHER_ARGUMENTS
+from xlregress.functions.declaration import DECLARATIONS, Argument, Declaration
+from xlregress.functions.example_sheet import Ref
+from xlregress.sheet.cells import Cell, CellError, Cells, ErrorInCell, Result
+from xlregress.sheet.grids import as_grid, label_text
+from xlregress.sheet.options import read_options
+from xlregress.sheet.output import Output, as_cell, to_result
+
+UNEXPECTED = "xlregress failed unexpectedly"
+
+
+def worksheet_function(
+    *example: Ref | Cell,
+    single: Callable[..., bool] | None = None,
+    alias: str | None = None,
+    **argument_help: str,
+) -> Callable[[Callable[..., Output]], Callable[..., Result]]:
+    """The docstring's first paragraph is the function wizard's help, and the rest the reference.
+
+    The function receives `options` already read. `single` is given the other arguments by name,
+    and says whether the result is one value, which must then fail as one value too.
+    """
+
+    def declare(build: Callable[..., Output]) -> Callable[..., Result]:
+        parameters = inspect.signature(build).parameters
+        names = tuple(parameters)
+
+        @functools.wraps(build)
+        def call(*given: Cells, **named: Cells) -> Result:
+            if len(given) > len(names) or (named and not named.keys() <= set(names[len(given) :])):
+                raise TypeError(f"{build.__name__} takes the arguments {', '.join(names)}")
+            arguments = dict(zip(names, given + (None,) * len(names), strict=False), **named)
+            try:
+                with np.errstate(all="ignore"):
+                    options = read_options(arguments["options"])
+                    return to_result(build(**{**arguments, "options": options}), options)
+            except Exception as error:  # a traceback must never reach a cell
+                return _failure(error, arguments, single)
+
+        summary, _, details = inspect.cleandoc(build.__doc__ or "").partition("\n\n")
+        helps = DATA_ARGUMENTS | OTHER_ARGUMENTS | argument_help
+        arguments = tuple(
+            Argument(name, helps[name], p.default is not p.empty, name in DATA_ARGUMENTS)
+            for name, p in parameters.items()
+        )
+        DECLARATIONS[build.__name__] = Declaration(
+            build.__name__, " ".join(summary.split()), details, arguments, example, call, alias
+        )
+        return call
+
+    return declare
+
+
+def always(**_: Cells) -> bool:
+    return True
+
+
+def _failure(
+    error: Exception, arguments: dict[str, Cells], single: Callable[..., bool] | None
+) -> Result:
+    code, sentence = CellError.VALUE, str(error)
+    if isinstance(error, ErrorInCell):
+        code = error.error
+    elif isinstance(error, NumericalError):
+        code = CellError.NUM
+    elif isinstance(error, MemoryError):
+        code, sentence = CellError.NUM, "There is not enough memory. Use fewer rows or terms."
+    elif not isinstance(error, RegressionError):
+        sentence = (
+            f"{UNEXPECTED} ({type(error).__name__}: {error}). Please report it with the data."
+        )
+    show = _asked_to_show(arguments["options"])
+    if show == "notes":
+        return as_cell(sentence)
+    if show != "all" and (show or (single is not None and single(**arguments))):
+        return code
+    return [[code, as_cell(sentence)]]
+
+
+def _asked_to_show(options: Cells) -> str:
+    """Read leniently, since the failure may lie in the options themselves."""
+    rows = (row for row in as_grid(options)[:100] if isinstance(row, list | tuple))
+    text = ";".join("=".join(label_text(cell) for cell in row if cell is not None) for row in rows)
+    found = re.search(r"(?:^|[;,=])\s*show\s*=+\s*([^;=]*)", text.casefold())
+    return found[1].strip() if found else ""

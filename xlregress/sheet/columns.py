@@ -1,0 +1,114 @@
+"""Named columns of cells, each converted only if it is used."""
+
+from collections.abc import Collection, Sequence
+from functools import reduce
+from operator import iconcat
+from typing import Any
+
+import numpy as np
+
+from xlregress.core.arrays import Array
+from xlregress.core.errors import RegressionError, suggestion
+from xlregress.core.expression import Variable
+from xlregress.core.table import Origin, Table
+from xlregress.sheet.cells import Cell, Grid
+from xlregress.sheet.conversion import Source, Values, categories, convert
+from xlregress.sheet.grids import column_names, name_key, ragged
+
+
+class Columns:
+    def __init__(
+        self,
+        cells: dict[str, Sequence[Any] | Array],
+        size: int,
+        role: str,
+        origin: Origin,
+        labelled: bool,
+        matrix: Array | None = None,
+    ) -> None:
+        """`matrix`, if the columns are one array of floats already, is used without a copy."""
+        self.cells, self.size, self.role, self.origin = cells, size, role, origin
+        self.labelled, self.matrix = labelled, matrix
+        self.names = tuple(cells)
+
+    @classmethod
+    def from_rows(
+        cls, rows: Grid, width: int, header: Sequence[Cell] | None, role: str, origin: Origin
+    ) -> "Columns":
+        try:
+            flat: list[Cell] = reduce(iconcat, rows, [])
+        except TypeError:
+            raise ragged(role) from None
+        if len(flat) != len(rows) * width or (header is not None and len(header) != width):
+            raise ragged(role)
+        names = column_names(header, width, "x" if role in ("data", "more", "new_x") else role)
+        cells = {name: flat[j::width] if width > 1 else flat for j, name in enumerate(names)}
+        return cls(dict(cells), len(rows), role, origin, header is not None)
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: Array, names: tuple[str, ...], role: str, origin: Origin
+    ) -> "Columns":
+        cells = {name: matrix[:, j] for j, name in enumerate(names)}
+        return cls(dict(cells), len(matrix), role, origin, False, matrix)
+
+    def without(self, name: str) -> "Columns":
+        cells = {other: column for other, column in self.cells.items() if other != name}
+        return Columns(cells, self.size, self.role, self.origin, self.labelled)
+
+    def head(self, size: int) -> "Columns":
+        cells = {name: column[:size] for name, column in self.cells.items()}
+        return Columns(cells, size, self.role, self.origin, self.labelled)
+
+    def find(self, typed: str, purpose: str) -> str:
+        """The column that an option names."""
+        name = match_column(typed, self.names)
+        if name is None:
+            raise RegressionError(
+                f'{purpose} names "{typed}", which is not a column of {self.role}. '
+                + suggestion(typed, self.names)
+            )
+        return name
+
+    def source(self, name: str) -> Source:
+        return Source(name, self.role, self.origin)
+
+    def numbers(self, name: str) -> Array:
+        return convert(self.cells[name], self.source(name)).numbers
+
+    def values(self, name: str, categorical: bool = False) -> Values:
+        if categorical:
+            return categories(self.cells[name], self.source(name))
+        return convert(self.cells[name], self.source(name), allow_text=True)
+
+    def read(self, names: Collection[str], categorical: Collection[str] = ()) -> dict[str, Values]:
+        return {name: self.values(name, name in categorical) for name in names}
+
+
+def match_column(typed: str, names: Sequence[str]) -> str | None:
+    """The column with this header, or else the one that x, x1, x2... stands for."""
+    key = name_key(typed)
+    for name in names:
+        if name_key(name) == key:
+            return name
+    if key == "x" and len(names) == 1:
+        return names[0]
+    numbered = {f"x{j}": name for j, name in enumerate(names, 1)}
+    return numbered.get(key)
+
+
+def assemble(variables: Sequence[Variable], read: dict[str, Values], size: int) -> Table:
+    """The table of these variables, with lags taken."""
+    matrix = np.empty((len(variables), size))
+    levels, flags = {}, set()
+    for row, variable in zip(matrix, variables, strict=True):
+        numbers, labels, is_flag = read[variable.column]
+        lag = min(variable.lag, size)
+        if lag:
+            row[:lag] = np.nan
+        row[lag:] = numbers[: size - lag]
+        if labels is not None:
+            levels[variable.name] = labels
+        if is_flag:
+            flags.add(variable.name)
+    return Table(tuple(v.name for v in variables), matrix.T, levels, frozenset(flags))

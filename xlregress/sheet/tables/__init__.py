@@ -1,0 +1,1 @@
+"""Results as labelled tables, each written once for every model and method."""

@@ -1,0 +1,79 @@
+"""Several models side by side, all on the same rows."""
+
+import math
+from typing import Any
+
+from xlregress.core.distributions import f_critical
+from xlregress.core.errors import RegressionError
+from xlregress.core.goodness import Goodness
+from xlregress.core.model import Model
+from xlregress.sheet.cache import cached_fit
+from xlregress.sheet.cells import Cells
+from xlregress.sheet.dataset import Dataset
+from xlregress.sheet.equation import equation_text
+from xlregress.sheet.grids import as_grid, is_blank, used_rows
+from xlregress.sheet.models import model_text
+from xlregress.sheet.option_text import items
+from xlregress.sheet.options import Options
+from xlregress.sheet.output import Output, from_rows
+from xlregress.sheet.preparation import Prepared, prepare
+
+DEFAULT_MODELS = ("linear", "quadratic", "logarithmic", "hyperbolic", "exponential", "power")
+MOST_MODELS = 100
+HEADER = (
+    "Model", "Equation", "R Square of y", "Correlation index", "Approximation error %",
+    "F", "F critical", "P-value", "AICc",
+)  # fmt: skip
+
+
+def model_texts(cells: Cells) -> list[str]:
+    grid = as_grid(cells)
+    filled = [cell for row in grid[: used_rows(grid)] for cell in row if not is_blank(cell)]
+    texts = [text for cell in filled for text in items(model_text(cell))]
+    if len(texts) > MOST_MODELS:
+        raise RegressionError(f"models lists over {MOST_MODELS} models. Compare fewer at a time.")
+    return list(dict.fromkeys(texts)) or list(DEFAULT_MODELS)
+
+
+def comparison(dataset: Dataset, texts: list[str], options: Options) -> Output:
+    prepared = prepare(dataset, texts, options)
+    rows: list[tuple[Any, ...]] = []
+    failures, notes = [], list(prepared.notes)
+    for model in prepared.models:
+        try:
+            rows.append(_row(prepared, model, options.level, notes))
+        except RegressionError as error:
+            failures.append(error)
+            rows.append((model.name, f"Not fitted: {error}", *[math.nan] * (len(HEADER) - 2)))
+    if len(failures) == len(rows):
+        raise failures[0]
+    rows.sort(key=_rank)
+    return from_rows(HEADER, rows, list(dict.fromkeys(notes)))
+
+
+def _row(prepared: Prepared, model: Model, level: float, notes: list[str]) -> tuple[Any, ...]:
+    fit = cached_fit(prepared.sample, model, prepared.settings)
+    good = Goodness(fit)
+    if fit.is_perfect and fit.estimate.df_residual:
+        notes.append(f"{model.name} fits perfectly, so it has no tests or AICc.")
+    if fit.log_scale:
+        notes.append("For a model fitted on ln y, F and its P-value are on the log scale.")
+    return (
+        model.name,
+        equation_text(fit) or math.nan,
+        good.r_squared_of_y,
+        good.correlation_index,
+        good.approximation_error,
+        fit.f_stat,
+        f_critical(level, fit.estimate.df_model, fit.df_tests),
+        fit.f_p_value,
+        good.criteria[1],
+    )
+
+
+def _rank(row: tuple[Any, ...]) -> tuple[float, float]:
+    """By AICc, which is −∞ for a perfect fit; where that is undefined, by R Square of y."""
+    aicc, r_squared = row[-1], row[2]
+    if math.isnan(aicc):
+        return math.inf, math.inf if math.isnan(r_squared) else -r_squared
+    return aicc, 0.0

@@ -1,0 +1,76 @@
+"""The Analysis ToolPak's SUMMARY OUTPUT, cell for cell."""
+
+import math
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from xlregress.core.goodness import Goodness
+from xlregress.sheet.analysis import Analysis
+from xlregress.sheet.output import Output, as_cells, figures, from_rows
+from xlregress.sheet.tables.coefficients import scale_notes
+from xlregress.sheet.tables.model_statistics import (
+    ANOVA_HEADER,
+    overall_variance,
+    toolpak_statistics,
+)
+
+WIDTH = 9
+
+
+def summary(analysis: Analysis) -> Output:
+    fit = analysis.fit
+    statistics = toolpak_statistics(fit) | {"Observations": fit.observations}
+    variance, (header, terms) = overall_variance(fit), _terms(analysis)
+    rows: list[Any] = [["SUMMARY OUTPUT"], [], ["Regression Statistics"], *statistics.items()]
+    rows += [[], ["ANOVA"], ["", *ANOVA_HEADER[1:]], *variance, [], header, *terms]
+    lists = _lists(analysis)
+    if lists:
+        rows += [[], [], [], *lists[0]]
+    columns: list[Any] = [as_cells(column) for column in zip_longest(*rows, fillvalue="")]
+    if lists:
+        below = [*lists[1], *[[""] * fit.observations] * (WIDTH - len(lists[1]))]
+        columns = [np.array(a + b, dtype=object) for a, b in zip(columns, below, strict=True)]
+    further = [figures(statistics), from_rows(header, terms), from_rows(ANOVA_HEADER, variance)]
+    return Output((), columns, analysis.notes + scale_notes(fit), further=further)
+
+
+def _terms(analysis: Analysis) -> tuple[list[str], list[Any]]:
+    fit, level = analysis.fit, analysis.options.level
+    chosen = f"{level * 100:.10g}"
+    chosen += "%" if "." in chosen else ".0%"
+    header = ["", "Coefficients", "Standard Error", "t Stat", "P-value", "Lower 95%", "Upper 95%"]
+    names = fit.terms
+    if not analysis.dataset.x.labelled:
+        numbered = {n: f"X Variable {j}" for j, n in enumerate(analysis.dataset.given_names, 1)}
+        names = [numbered.get(name, name) for name in names]
+    tests = (fit.coefficients, fit.std_errors, fit.t_stats, fit.p_values)
+    rows: list[Any] = list(
+        zip(names, *tests, *fit.conf_int().T, *fit.conf_int(level).T, strict=True)
+    )
+    if not fit.settings.intercept:
+        rows.insert(0, ("Intercept", 0.0, *[math.nan] * (WIDTH - 2)))
+    return [*header, f"Lower {chosen}", f"Upper {chosen}"], rows
+
+
+def _lists(analysis: Analysis) -> tuple[list[Any], list[Any]] | None:
+    """The heading rows and the columns of RESIDUAL OUTPUT and PROBABILITY OUTPUT."""
+    fit, options = analysis.fit, analysis.options
+    name = fit.sample.y_name if analysis.dataset.y.labelled else "Y"
+    title: list[str] = []
+    header: list[str] = []
+    columns: list[Any] = []
+    if options.residuals:
+        title += ["RESIDUAL OUTPUT", "", "", "", ""]
+        header += ["Observation", f"Predicted {name}", "Residuals", "Standard Residuals", ""]
+        weights = 1.0 if fit.sample.weights is None else fit.sample.weights
+        standard = fit.residuals * np.sqrt(weights) / Goodness(fit).regression_sigma
+        columns += map(as_cells, (fit.sample.positions + 1, fit.fitted, fit.residuals, standard))
+        columns.append([""] * fit.observations)
+    if options.probability:
+        title.append("PROBABILITY OUTPUT")
+        header += ["Percentile", name]
+        percentiles = 100 * (np.arange(fit.observations) + 0.5) / fit.observations
+        columns += map(as_cells, (percentiles, np.sort(fit.sample.y)))
+    return ([title, [], header], columns) if title else None
