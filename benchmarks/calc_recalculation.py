@@ -3,8 +3,8 @@
 Run from the repository's root: python -m benchmarks.calc_recalculation
 
 Each figure is the time from editing one cell of y until every formula is up to date: the best of
-three edits, each to a new value, in a headless Calc with the worker already started. A ratio below 1
-means that Calc's own function is faster.
+three edits, each to a new value, in a headless Calc with the worker already started. A ratio
+below 1 means that Calc's own function is faster.
 """
 
 import time

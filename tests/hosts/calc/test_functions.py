@@ -85,7 +85,7 @@ def test_booleans_are_one_and_zero(book):
 
 
 def test_omitted_arguments_and_a_blank_cell_for_a_setting(book):
-    enter_and_check(book, '=REGFIT(A1:A13;;Z1;"level=99%")', regfit(Y, None, None, "level=99%"))
+    enter_and_check(book, '=REGFIT(A1:A13;;Z1;"level=99%";Z2)', regfit(Y, None, None, "level=99%"))
 
 
 def test_an_na_cell_stops_the_formula_until_ifna_blanks_it(book):

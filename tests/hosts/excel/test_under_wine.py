@@ -10,6 +10,7 @@ from tests.nist import digits, nist_linear
 from tests.support import shared_data
 from xlregress.functions import DECLARATIONS, CellError
 from xlregress.functions.example_sheet import Ref
+from xlregress.hosts.excel.launch import this_launch
 from xlregress.hosts.excel.values import with_short_texts
 
 SIGMA = "REGSIGMA(5#, 0.6)"  # 5 * sqrt(1 - 0.36) = 4
@@ -53,6 +54,16 @@ def test_errors_areas_whole_columns_and_unicode_cross_com(excel):
     assert_same(excel.evaluate("REGFIT([P:P], [Q:Q,S:S])"), DECLARATIONS["REGFIT"].call(y, x))
 
 
+def test_table_headers_and_padding_cross_com(windows_python, windows_dll):
+    excel = Excel(windows_python.sources, windows_dll)
+    excel.put()
+    excel.run('ActiveSheet.ListObjects.Add 1, Range("A1:F13"), , 1')
+    excel.run('Range("P1:P3").FormulaArray = "=REGFIT(1)"\nCallFrom "P1:P3"')
+    found = excel.evaluate('REGFIT([A2:A13], [B2:F13], "Ads", "show=Coefficient")')
+    y, x = Ref("A2:A13").cells, Ref("C2:C13").cells
+    assert_same(found, [*DECLARATIONS["REGFIT"].call(y, x, None, "show=Coefficient"), [""]])
+
+
 def test_a_failure_is_an_error_value_and_a_sentence(excel):
     [[error, sentence]] = excel.evaluate('REGFIT([A1:A13], [B1:B13], "quadratik")')
     assert error is CellError.VALUE
@@ -68,7 +79,7 @@ def test_a_dead_server_is_replaced(excel, windows_dll):
 
 def test_a_workbook_and_its_folder_cannot_choose_what_runs(windows_python, tmp_path):
     folder = plant_decoys(tmp_path / "downloads")
-    for program in ("cmd.exe", "python.exe", "pythonw.exe", "xlwings64-0.37.8.dll"):
+    for program in ("cmd.exe", "python.exe", "pythonw.exe", this_launch().dll_name(64)):
         (folder / program).write_text("not a program")
     settings = [["INTERPRETER_WIN", "python.exe"], ["PYTHONPATH", windows_path(folder)]]
     (folder / "xlwings.conf").write_text("".join(f'"{k}","{v}"\n' for k, v in settings))

@@ -116,6 +116,15 @@ def test_the_body_of_a_table_brings_its_header(excel, spy, given, received):
     assert list(map(list, spy.given[2])) == as_is
 
 
+def test_a_header_that_looks_like_a_number_is_no_observation(excel):
+    excel.put([["'2020", "'2019"]])
+    excel.run('ActiveSheet.ListObjects.Add 1, Range("A1:F13"), , 1')
+    table = excel.evaluate("REGFIT([A2:A13], [B2:B13,C2:C13])")
+    expected = DECLARATIONS["REGFIT"].call(Ref("A2:A13").cells, Ref("B2:C13").cells)
+    assert [row[0] for row in table[2:]] == ["Column 2019", "Ads"]
+    assert [row[1:] for row in table] == [row[1:] for row in expected]
+
+
 def test_areas_stand_side_by_side_or_one_under_another(excel, spy):
     excel.evaluate("REGSPY([A2:A3,A5], [C1:C2,A1:B2], [B2,C2])")
     assert spy.given == (

@@ -26,7 +26,8 @@ _has_unsendable_cells = holding_other_than(float, str)
 
 def from_calc(value: Any, argument: Argument) -> Cells:
     # A reference to one blank cell arrives as 0, which no optional setting can mean.
-    return None if value == 0 and argument.optional and not argument.is_data else value
+    is_setting = not argument.is_data or argument.name == "weights"
+    return None if value == 0 and argument.optional and is_setting else value
 
 
 def for_calc(result: Result) -> tuple[tuple[float | str, ...], ...]:

@@ -23,8 +23,8 @@ class _Value2:
             if context.range is not None:  # only xlwings' VBA sends ranges; ours sends values
                 areas = context.range.api.Areas
                 parts = [areas.Item(number + 1) for number in range(areas.Count)]
-                read = [(part.Column, part.Value2) for part in parts]
-                context.value = ("areas", *read) if len(read) > 1 else read[0][1]
+                found = [(part.Column, False, part.Value2) for part in parts]
+                context.value = ("areas", *found) if len(found) > 1 else found[0][-1]
 
         return read
 

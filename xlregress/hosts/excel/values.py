@@ -8,11 +8,12 @@ import textwrap
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import chain
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 from xlregress.core.errors import RegressionError
 from xlregress.hosts.grids import Rows, every_cell, holding_other_than, mended
 from xlregress.sheet.cells import Cell, CellError, Cells, Result
+from xlregress.sheet.grids import is_word
 
 ERROR_NUMBERS = {
     CellError.NULL: 2000,
@@ -40,6 +41,9 @@ _QUOTED = re.compile(r"""("[^"]*")|('[^']*')""")
 _has_com_values = holding_other_than(float, str, bool, type(None))
 _has_unsendable_cells = holding_other_than(float, str, bool)
 
+# Its first column, whether a Table's header was added to it, and its values.
+_Area: TypeAlias = tuple[int, bool, Any]
+
 
 class Block(NamedTuple):
     """The cells that hold the calling formula: several, for a Ctrl+Shift+Enter array."""
@@ -50,7 +54,7 @@ class Block(NamedTuple):
 
 
 def from_excel(value: Any, argument: str) -> Cells:
-    """One argument: a scalar, a row, rows, or ("areas", (first column, values), ...)."""
+    """One argument: a scalar, a row, rows, or ("areas", area, area...)."""
     if not isinstance(value, tuple):
         return _cell(value)
     if not value or not isinstance(value[-1], tuple):
@@ -71,10 +75,10 @@ def _cell(value: Any) -> Cell:
     return float(value)
 
 
-def _joined(areas: Sequence[tuple[int, Any]], argument: str) -> Rows:
+def _joined(areas: Sequence[_Area], argument: str) -> Rows:
     """Areas in the same columns go one under another, and any others side by side."""
-    grids = [values if isinstance(values, tuple) else ((values,),) for _, values in areas]
-    if len({(column, len(grid[0])) for (column, _), grid in zip(areas, grids, strict=True)}) == 1:
+    grids = list(map(_rows, areas))
+    if len({(area[0], len(grid[0])) for area, grid in zip(areas, grids, strict=True)}) == 1:
         return tuple(chain.from_iterable(grids))
     if len(set(map(len, grids))) == 1:
         return tuple(sum(parts, ()) for parts in zip(*grids, strict=True))
@@ -82,6 +86,14 @@ def _joined(areas: Sequence[tuple[int, Any]], argument: str) -> Rows:
         f"The ranges joined in {argument} do not fit together. Give them the same number of "
         "rows, to stand side by side, or the same columns, to stand one under another."
     )
+
+
+def _rows(area: _Area) -> tuple[tuple[Any, ...], ...]:
+    _, has_header, values = area
+    if not has_header:
+        return values if isinstance(values, tuple) else ((values,),)
+    # A header such as 2020, which the user never selected, must not pass for an observation.
+    return (tuple(name if is_word(name) else f"Column {name}" for name in values[0]), *values[1:])
 
 
 def for_add_in(result: Result, block: Block, names: Sequence[str]) -> Any:

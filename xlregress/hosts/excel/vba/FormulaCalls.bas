@@ -57,7 +57,7 @@ End Sub
 
 Private Function RangeValues(ByVal source As Range, ByVal isData As Boolean, _
         ByVal rowReach As Long, ByVal columnReach As Long) As Variant
-    Dim parts() As Variant, area As Range, i As Long
+    Dim parts() As Variant, area As Range, hasHeader As Boolean, i As Long
 
     ReDim parts(0 To source.Areas.Count)
     parts(0) = "areas"
@@ -65,14 +65,14 @@ Private Function RangeValues(ByVal source As Range, ByVal isData As Boolean, _
         Set area = source.Areas(i)
         Set area = area.Resize(Smaller(area.Rows.Count, rowReach), _
             Smaller(area.Columns.Count, columnReach))
-        If isData Then
-            If IsTableBody(area) Then Set area = area.Offset(-1, 0).Resize(area.Rows.Count + 1)
-        End If
-        If source.Areas.Count = 1 Then
+        If isData Then hasHeader = IsTableBody(area)
+        If hasHeader Then
+            Set area = area.Offset(-1, 0).Resize(area.Rows.Count + 1)
+        ElseIf source.Areas.Count = 1 Then
             RangeValues = area.Value2
             Exit Function
         End If
-        parts(i) = Array(area.Column, area.Value2)
+        parts(i) = Array(area.Column, hasHeader, area.Value2)
     Next i
     RangeValues = parts
 End Function
