@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from xlregress.functions.example_sheet import CELLS
+from xlregress.hosts.calc.installer import office_environment
 from xlregress.hosts.calc.values import ERROR_NUMBERS
 
 SYSTEM_PACKAGES = "/usr/lib/python3/dist-packages"
@@ -57,7 +58,8 @@ class Office:
     def __init__(self, profile, folder=None):
         self.uno = import_uno()
         self.name = f"xlregress{uuid.uuid4().hex}"
-        self.environment = os.environ | private_environment(profile) | {"TEST_OFFICE": self.name}
+        self.environment = office_environment() | private_environment(profile)
+        self.environment["TEST_OFFICE"] = self.name
         self.folder = folder
 
     def __enter__(self):

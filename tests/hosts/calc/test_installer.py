@@ -1,5 +1,7 @@
 import importlib
+import os
 import sys
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -14,6 +16,8 @@ def test_doctor_follows_the_installation(tmp_path, monkeypatch):
     require(import_uno(), "LibreOffice Calc with python3-uno")
     for name, value in private_environment(tmp_path).items():
         monkeypatch.setenv(name, value)
+    # As in an active virtual environment, whose python3 would mislead LibreOffice's own.
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     assert hosts.uninstall("calc") == ["The Calc extension is not installed."]
     hosts.install("calc")
     assert [finding.ok for finding in hosts.doctor()] == [True, True]

@@ -90,11 +90,24 @@ def _unopkg(command: str, *arguments: str) -> subprocess.CompletedProcess[str]:
     # unopkg refuses to touch root's own profile.
     return subprocess.run(
         [program, command, *["--shared"] * _is_root(), *arguments],
+        env=office_environment(),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         errors="replace",
     )
+
+
+def office_environment() -> dict[str, str]:
+    """Our environment, less what would lead LibreOffice's own Python to another's library.
+
+    On Linux it looks for its library beside the first python3 on the PATH, so an active virtual
+    environment, conda or pyenv breaks it.
+    """
+    environment = {name: text for name, text in os.environ.items() if not name.startswith("PYTHON")}
+    if sys.platform == "linux":
+        environment["PATH"] = os.pathsep.join(["/usr/bin", *os.get_exec_path()])
+    return environment
 
 
 def _is_root() -> bool:
