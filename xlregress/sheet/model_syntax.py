@@ -13,8 +13,8 @@ DEEPEST_NESTING = 100  # operations within operations
 BRACKETS = "()"  # the "function" of a node that was typed in brackets
 
 _GRAMMAR = r"""
-start: sum (SIDE sum)?
-?test: sum | sum COMPARE sum -> binary
+start: sum ((EQUALS | TILDE) sum)?
+?test: sum | sum (COMPARE | EQUALS) sum -> binary
 ?sum: product | sum SIGN product -> binary
 ?product: signed | product TIMES signed -> binary
 ?signed: power | SIGN signed -> sign
@@ -26,8 +26,9 @@ start: sum (SIDE sum)?
      | NAME "(" (test (_COMMA test)*)? ")" -> call
      | "(" test ")" -> brackets
 
-SIDE: "=" | "~"
-COMPARE: "<=" | ">=" | "<>" | "<" | ">" | "="
+EQUALS: "="
+TILDE: "~"
+COMPARE: "<=" | ">=" | "<>" | "<" | ">"
 SIGN: "+" | "-" | "−"
 TIMES: "*" | "/" | "×" | "·"
 _COMMA: "," | ";"
