@@ -41,7 +41,7 @@ class Fit:
         self.terms = list(estimate.terms)
         self.observations = len(response)
         self.df_tests = estimate.df_residual if estimate.df_tests is None else estimate.df_tests
-        self.coefficients = self._reported(estimate.coefficients)
+        self.coefficients = self.as_reported(estimate.coefficients)
         if estimate.root is None:
             self.std_errors = self.t_stats = np.full(len(self.terms), math.nan)
         else:
@@ -90,13 +90,14 @@ class Fit:
     def conf_int(self, level: float = 0.95) -> Array:
         """A row of lower and upper limits for each term."""
         if self.estimate.limits is not None:
-            return self._reported(self.estimate.limits(level))
+            return self.as_reported(self.estimate.limits(level))
         t = distributions.t_critical(level, self.df_tests)
         limits = np.multiply.outer(self.std_errors, (-t, t))
         limits += self.estimate.coefficients[:, None]
-        return self._reported(limits)
+        return self.as_reported(limits)
 
-    def _reported(self, values: Array) -> Array:
+    def as_reported(self, values: Array) -> Array:
+        """From the fitted scale to the equation as it is written; `values` has a row per term."""
         if self.model.exponentiated == "none" or not self.log_scale:
             return values
         values = values.copy()

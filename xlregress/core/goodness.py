@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xlregress.core.arrays import norm, ratio, spread
+from xlregress.core.arrays import Array, norm, ratio, spread
 from xlregress.core.fit import Fit
 
 
@@ -62,7 +62,7 @@ class Goodness:
     def criteria(self) -> tuple[float, float, float]:
         """AIC, AICc and BIC of y itself, also when ln y was fitted."""
         fit, estimate = self.fit, self.fit.estimate
-        offset = 0.0 if self.weights is None else -float(np.log(self.weights).sum())
+        offset = weights_offset(self.weights)
         if fit.log_scale:
             offset += 2 * float(fit.problem.response.sum())
         rank = fit.observations - estimate.df_residual
@@ -74,6 +74,11 @@ class Goodness:
         if self.weights is not None:
             residuals = residuals * np.sqrt(self.weights)
         return ratio(norm(residuals[1:] - residuals[:-1]), norm(residuals)) ** 2
+
+
+def weights_offset(weights: Array | None) -> float:
+    """What weights add to −2 times the log-likelihood."""
+    return 0.0 if weights is None else -float(np.log(weights).sum())
 
 
 def information_criteria(

@@ -4,15 +4,16 @@ Each takes cells (a scalar, rows, or a flat list for a column) and returns rows 
 input gives an error value and a sentence, never an exception.
 """
 
-# The order of these imports is the order of the reference.
-# isort: off
-from xlregress.functions import regression, correlation  # noqa: F401
-
-# isort: on
 from collections.abc import Callable
+from importlib import import_module
 
 from xlregress.functions.declaration import DECLARATIONS
 from xlregress.sheet.cells import CellError, Result
+
+# Importing a topic declares its functions. This is also the order of the reference.
+TOPICS = ("regression", "interpretation", "assessment", "correlation", "many_fits", "planning")
+for _topic in TOPICS:
+    import_module(f"{__name__}.{_topic}")
 
 _BY_NAME = {
     name: declaration.call

@@ -6,7 +6,7 @@ from xlregress.sheet.cells import Cells
 from xlregress.sheet.grids import as_grid
 from xlregress.sheet.options import NO_OPTIONS, Options
 from xlregress.sheet.output import Output
-from xlregress.sheet.tables import association
+from xlregress.sheet.tables import association, descriptive
 from xlregress.sheet.variables import read_variables
 
 _THREE_COLUMNS = Ref("A1:C13")
@@ -45,3 +45,22 @@ def REGCOVAR(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> 
     For two single columns, just their covariance."""
     variables = read_variables(options, data=data, more=more)
     return association.covariances(variables, options, _is_one_pair(data, more))
+
+
+@worksheet_function(_THREE_COLUMNS)
+def REGDESCRIBE(data: Cells, options: Options = NO_OPTIONS) -> Output:
+    """The ToolPak's Descriptive Statistics, with a column for each variable.
+
+    `Kurtosis` and `Skewness` are KURT's and SKEW's. `Confidence Level` is the half-width t·s/√n.
+    """
+    return descriptive.descriptions(read_variables(options, data=data), options.level)
+
+
+@worksheet_function(Ref("B1:B13"), Ref("C1:C13"))
+def REGVARTEST(a: Cells, b: Cells, options: Options = NO_OPTIONS) -> Output:
+    """The ToolPak's F-Test Two-Sample for Variances, with the two-tailed p-value of F.TEST too.
+
+    The one tail is the upper when F > 1, and the lower otherwise. The samples may differ in size.
+    """
+    samples = read_variables(options, a=a), read_variables(options, b=b)
+    return descriptive.variance_test(*samples, options.level)

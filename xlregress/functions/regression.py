@@ -17,7 +17,7 @@ from xlregress.sheet.new_points import read_new_points
 from xlregress.sheet.options import NO_OPTIONS, Options
 from xlregress.sheet.output import Output, as_cell, figures
 from xlregress.sheet.scalars import correlation_argument, is_scalar, positive_argument
-from xlregress.sheet.tables import coefficients, comparison, model_statistics, rows, summary
+from xlregress.sheet.tables import coefficients, comparison, model_statistics, rows, scales, summary
 
 
 @worksheet_function(SALES, PRICE_AND_ADS)
@@ -76,7 +76,7 @@ def REGSIGMA(
     """
     if is_scalar(y) and x is not None and is_scalar(x):
         sd, r = positive_argument(y, "The standard deviation"), correlation_argument(x)
-        return _one_value("Regression sigma", sd * math.sqrt((1 - r) * (1 + r)), ())
+        return _one_value("Regression sigma", scales.sigma_from_summary(sd, r), ())
     analysis = analyse(y, x, model, options, weights)
     return _one_value("Regression sigma", Goodness(analysis.fit).regression_sigma, analysis.notes)
 

@@ -41,7 +41,9 @@ class Columns:
             raise ragged(role) from None
         if len(flat) != len(rows) * width or (header is not None and len(header) != width):
             raise ragged(role)
-        names = column_names(header, width, "x" if role in ("data", "more", "new_x") else role)
+        names = column_names(
+            header, width, "x" if role in ("data", "more", "new_x", "scores") else role
+        )
         cells = {name: flat[j::width] if width > 1 else flat for j, name in enumerate(names)}
         return cls(dict(cells), len(rows), role, origin, header is not None)
 

@@ -23,6 +23,10 @@ _OPTIONS_GO_NEXT = (
 )
 
 
+def is_model_name(text: str) -> bool:
+    return option_key(text) in _NAMED
+
+
 def model_text(cells: Cells) -> str:
     if cells is None:
         return "linear"

@@ -51,6 +51,12 @@ def percent(level: float) -> str:
     return f"{level * 100:.10g}%"
 
 
+def toolpak_percent(level: float) -> str:
+    """95.0%, as the ToolPak writes a chosen level."""
+    text = percent(level)
+    return text if "." in text else text.replace("%", ".0%")
+
+
 def as_cell(value: Any) -> Cell:
     if isinstance(value, str):
         return value if len(value) <= LONGEST_TEXT else value[: LONGEST_TEXT - 1] + "…"
@@ -109,6 +115,7 @@ def _selected(output: Output, labels: Sequence[str]) -> Result:
             chosen = [table.columns[j] for j in columns]
             if rows:
                 chosen = [[column[i] for i in rows] for column in chosen]
+                chosen = [column for column in chosen if any(c != "" for c in column)] or chosen
             cells = list(map(list, zip(*map(as_cells, chosen), strict=True))) or [[CellError.NA]]
             return cells[0][0] if len(cells) == len(cells[0]) == 1 else cells
         unknown.append(missed)

@@ -4,6 +4,18 @@ GOOD_R_SQUARE = 0.8
 POOR_R_SQUARE = 0.5
 GOOD_ERROR_PERCENT = 8.0
 ACCEPTABLE_ERROR_PERCENT = 10.0
+FEWEST_FOR_NORMS = 100
+ROWS_PER_PREDICTOR = 10
+HIGH_INFLATION = 10.0
+HIGH_COOKS_DISTANCE = 1.0
+
+# From this many rows, a significant departure below these sizes is only "Minor".
+LARGE_SAMPLE = 1_000
+MINOR_CURVATURE = 0.01  # share of the residual variance
+MINOR_VARIANCE_CHANGE = 0.15  # standard deviation of the variance, over its mean
+MINOR_AUTOCORRELATION = 0.1
+MINOR_NON_NORMALITY = 0.01  # 1 − W
+MINOR_COOKS_DISTANCE = 0.01
 
 # Chaddock's scale: the least |r| that earns each word.
 _STRENGTHS = (

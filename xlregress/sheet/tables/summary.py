@@ -8,7 +8,7 @@ import numpy as np
 
 from xlregress.core.goodness import Goodness
 from xlregress.sheet.analysis import Analysis
-from xlregress.sheet.output import Output, as_cells, figures, from_rows
+from xlregress.sheet.output import Output, as_cells, figures, from_rows, toolpak_percent
 from xlregress.sheet.tables.coefficients import scale_notes
 from xlregress.sheet.tables.model_statistics import (
     ANOVA_HEADER,
@@ -38,8 +38,7 @@ def summary(analysis: Analysis) -> Output:
 
 def _terms(analysis: Analysis) -> tuple[list[str], list[Any]]:
     fit, level = analysis.fit, analysis.options.level
-    chosen = f"{level * 100:.10g}"
-    chosen += "%" if "." in chosen else ".0%"
+    chosen = toolpak_percent(level)
     header = ["", "Coefficients", "Standard Error", "t Stat", "P-value", "Lower 95%", "Upper 95%"]
     names = fit.terms
     if not analysis.dataset.x.labelled:

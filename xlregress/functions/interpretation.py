@@ -1,0 +1,70 @@
+"""What a fit means, and whether it can be trusted."""
+
+from xlregress.functions.example_sheet import PRICE_AND_ADS, SALES, Ref
+from xlregress.functions.worksheet import worksheet_function
+from xlregress.sheet.analysis import analyse
+from xlregress.sheet.cells import Cells
+from xlregress.sheet.dataset import read_dataset
+from xlregress.sheet.explanation import explanation
+from xlregress.sheet.options import NO_OPTIONS, Options
+from xlregress.sheet.output import Output
+from xlregress.sheet.tables import checks, effects, selection
+
+
+@worksheet_function(SALES, PRICE_AND_ADS)
+def REGEFFECTS(
+    y: Cells,
+    x: Cells = None,
+    model: Cells = None,
+    options: Options = NO_OPTIONS,
+    weights: Cells = None,
+) -> Output:
+    """How much each term matters: elasticity at the means, standardized coefficient, partial
+    correlation and VIF.
+
+    The elasticity is f′(x̄)·x̄/f(x̄), with the categories mixed as they are in the data. It belongs
+    to a variable, so `Ads` and `Ads^2` show the same one.
+    """
+    return effects.effects(analyse(y, x, model, options, weights))
+
+
+@worksheet_function(SALES, PRICE_AND_ADS)
+def REGCHECK(
+    y: Cells,
+    x: Cells = None,
+    model: Cells = None,
+    options: Options = NO_OPTIONS,
+    weights: Cells = None,
+) -> Output:
+    """Checks linearity, constant variance, independence, normality, collinearity, outliers,
+    influence and sample size, each with a verdict and a next step.
+
+    A verdict is `OK`, `Problem`, `Minor` (detectable in a large sample, but small), `Handled` (by
+    the `se` option) or `Not run`, with the reason. See [the checks](methods.md#checks).
+    """
+    return checks.check_table(analyse(y, x, model, options, weights))
+
+
+@worksheet_function(SALES, Ref("B1:D13"))
+def REGEXPLAIN(
+    y: Cells,
+    x: Cells = None,
+    model: Cells = None,
+    options: Options = NO_OPTIONS,
+    weights: Cells = None,
+) -> Output:
+    """The findings in plain sentences: the equation, what each coefficient means, how good the fit
+    is and what to worry about."""
+    return explanation(analyse(y, x, model, options, weights))
+
+
+@worksheet_function(SALES, Ref("B1:F13"))
+def REGSELECT(y: Cells, x: Cells, options: Options = NO_OPTIONS, weights: Cells = None) -> Output:
+    """The best set of predictors of each size, with R Square, Cp, AICc and BIC. A Terms cell can be
+    used as the model of any other function.
+
+    Up to 20 predictors it tries every subset; beyond, or with `search=forward` or `backward`, it
+    goes stepwise. A category enters whole, and counts as one in `Size`. P-values of a model chosen
+    in this way are too small, since the data has been used twice.
+    """
+    return selection.selection(read_dataset(y, x, weights, options), options)

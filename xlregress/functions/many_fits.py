@@ -1,0 +1,48 @@
+"""One model fitted many times."""
+
+from xlregress.functions.example_sheet import ADS, SALES, Ref
+from xlregress.functions.worksheet import worksheet_function
+from xlregress.sheet.cells import Cells
+from xlregress.sheet.dataset import read_dataset
+from xlregress.sheet.models import model_text
+from xlregress.sheet.options import NO_OPTIONS, Options
+from xlregress.sheet.output import Output
+from xlregress.sheet.scalars import whole_argument
+from xlregress.sheet.tables import many_fits
+
+
+@worksheet_function(SALES, ADS, Ref("D1:D13"))
+def REGBY(
+    y: Cells,
+    x: Cells,
+    groups: Cells,
+    model: Cells = None,
+    options: Options = NO_OPTIONS,
+    weights: Cells = None,
+) -> Output:
+    """Fits the model to each group of rows, and returns a row of coefficients, standard errors, n
+    and R Square for each.
+
+    A group that cannot be fitted shows `#N/A`, and a note says why.
+    """
+    dataset = read_dataset(y, x, weights, options, groups=groups)
+    return many_fits.by_group(dataset, model_text(model), options)
+
+
+@worksheet_function(SALES, ADS, 9.0)
+def REGROLLING(
+    y: Cells,
+    x: Cells,
+    window: Cells,
+    model: Cells = None,
+    options: Options = NO_OPTIONS,
+    weights: Cells = None,
+) -> Output:
+    """Fits the model to each run of consecutive rows, and returns a row of coefficients, standard
+    errors, n and R Square for each window.
+
+    `Last row` counts from the top of the range. A window keeps its length where rows are missing,
+    and `Observations` says how many it used.
+    """
+    dataset, size = read_dataset(y, x, weights, options), whole_argument(window, "window", 10**7)
+    return many_fits.by_window(dataset, model_text(model), size, options)

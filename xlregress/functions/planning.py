@@ -1,0 +1,49 @@
+"""Before the data is in: how much of it to collect, and how to weigh criteria."""
+
+from xlregress.core.design import MOST_TERMS
+from xlregress.core.sample_size import MOST_OBSERVATIONS
+from xlregress.functions.example_sheet import Ref
+from xlregress.functions.worksheet import worksheet_function
+from xlregress.sheet.cells import Cells
+from xlregress.sheet.grids import is_blank, single_cell
+from xlregress.sheet.options import NO_OPTIONS, Options
+from xlregress.sheet.output import Output
+from xlregress.sheet.scalars import whole_argument
+from xlregress.sheet.tables import planning, priorities
+from xlregress.sheet.variables import read_variables
+
+
+@worksheet_function(None, 3.0)
+def REGSAMPLESIZE(
+    n: Cells = None, predictors: Cells = None, options: Options = NO_OPTIONS
+) -> Output:
+    """How many observations a number of predictors needs, or how many predictors n supports: by the
+    rule n = t^predictors, and by the power of the F test.
+
+    The options `per_variable` (t), `r_square`, `power` and `level` set the aim. Given both
+    arguments, it returns the observations needed, and a note gives the power that n has.
+    """
+    return planning.sample_sizes(
+        _optional(n, "n", MOST_OBSERVATIONS),
+        _optional(predictors, "predictors", MOST_TERMS),
+        options,
+    )
+
+
+@worksheet_function(Ref("H5:J8"))
+def REGPRIORITY(comparisons: Cells, scores: Cells = None, options: Options = NO_OPTIONS) -> Output:
+    """Priorities that sum to 1, from a square table of pairwise judgements. With scores, each
+    object's weighted composite instead, to use as a predictor.
+
+    `>`, `>=`, `=`, `<=` and `<` count 1.5, 1.25, 1, 0.75 and 0.5, and the priorities are the
+    table's principal eigenvector. An empty cell mirrors its opposite v: as 2 − v if the table holds
+    only those five values, and otherwise as 1/v.
+    """
+    objects = (
+        None if scores is None else read_variables(options._replace(totals="keep"), scores=scores)
+    )
+    return priorities.priorities(comparisons, objects)
+
+
+def _optional(cells: Cells, name: str, most: int) -> int | None:
+    return None if is_blank(single_cell(cells, name)) else whole_argument(cells, name, most)

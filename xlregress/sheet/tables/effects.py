@@ -1,0 +1,41 @@
+"""What matters, and by how much."""
+
+import math
+
+from xlregress.core.design import Column
+from xlregress.core.effects import slopes_at_means, term_effects
+from xlregress.core.expression import variables
+from xlregress.sheet.analysis import Analysis
+from xlregress.sheet.output import Output, from_rows
+
+HEADER = ("Term", "Elasticity", "Standardized coefficient", "Partial correlation", "VIF")
+
+
+def effects(analysis: Analysis) -> Output:
+    fit, notes = analysis.fit, analysis.notes
+    slopes = slopes_at_means(fit).items()
+    elasticities = {name: s.elasticity for name, s in slopes if name not in fit.sample.x.flags}
+    design = fit.estimate.design
+    if design is None:
+        rows = [
+            (v.name, elasticities.get(v.name, math.nan), *[math.nan] * 3) for v in fit.model.inputs
+        ]
+        return from_rows(
+            HEADER, rows, (*notes, "Only elasticities are defined without linear terms.")
+        )
+    owners = [sole_variable(column) for column in design.columns]
+    numeric = [owner for owner in owners if owner in elasticities]
+    if len(set(numeric)) < len(numeric):
+        notes += ("An elasticity belongs to a variable, so its terms share one.",)
+    if len(numeric) < len(owners):
+        notes += ("Categories and products have no elasticity of their own.",)
+    if fit.settings.method != "ols":
+        notes += ("Partial correlations are defined for least squares only.",)
+    elasticity = [elasticities.get(owner or "", math.nan) for owner in owners]
+    return Output(HEADER, (design.terms[design.intercept :], elasticity, *term_effects(fit)), notes)
+
+
+def sole_variable(column: Column) -> str | None:
+    """The one numeric variable that a column is made of, if there is just one."""
+    used = variables(*column.factors)
+    return used[0].name if len(used) == 1 and not column.categories else None

@@ -1,0 +1,77 @@
+"""Regression scales: the expected y at each x, bands of 1 to 3 sigma, and each person's class."""
+
+import math
+
+import numpy as np
+
+from xlregress.core.arrays import Array
+from xlregress.core.errors import RegressionError, count
+from xlregress.core.goodness import Goodness
+from xlregress.sheet.analysis import Analysis
+from xlregress.sheet.new_points import NewPoints, forecast
+from xlregress.sheet.output import Column, Output, from_columns, lined_up
+from xlregress.sheet.thresholds import FEWEST_FOR_NORMS
+
+_CLASSES = np.array(
+    [
+        "sharply disharmonious, deficit",
+        "disharmonious, deficit",
+        "harmonious",
+        "disharmonious, excess",
+        "sharply disharmonious, excess",
+    ]
+)
+
+
+def sigma_from_summary(sd_y: float, r: float) -> float:
+    return sd_y * math.sqrt((1 - r) * (1 + r))
+
+
+def scale_from_data(analysis: Analysis, points: NewPoints, new_y: Array | None) -> Output:
+    fit, prediction = analysis.fit, forecast(analysis, points)
+    sigma = Goodness(fit).regression_sigma / np.sqrt(prediction.weights)
+    notes = analysis.notes + points.notes
+    if np.isnan(prediction.weights).all():
+        notes += ("With weights, sigma needs that of a new observation: add new_weight.",)
+    if fit.observations < FEWEST_FOR_NORMS:
+        notes += (
+            f"The sample of {fit.observations:,} is too small for norms, which want at least "
+            f"{FEWEST_FOR_NORMS} people of one age and sex.",
+        )
+    return from_columns(_scale(prediction.values, sigma, new_y), notes)
+
+
+def scale_from_summary(
+    means: tuple[float, float], sds: tuple[float, float], r: float, x: Array, y: Array | None
+) -> Output:
+    """`means` and `sds` are y's, then x's."""
+    slope = r * sds[0] / sds[1]
+    columns = _scale(means[0] + slope * (x - means[1]), sigma_from_summary(sds[0], r), y)
+    return from_columns(columns | {"Slope": np.full(len(columns["Expected"]), slope)})
+
+
+def _scale(expected: Array, sigma: Array | float, measured: Array | None) -> dict[str, Column]:
+    if measured is not None and len(measured) > len(expected) > 1:
+        raise RegressionError(
+            f"new_y has {count(len(measured), 'value')} but new_x has {len(expected):,}. Give each "
+            "person both."
+        )
+    size = max(len(expected), 0 if measured is None else len(measured))
+    expected, sigmas = np.broadcast_to(expected, size), np.broadcast_to(sigma, size)
+    columns: dict[str, Column] = {"Expected": expected, "Sigma": sigmas}
+    for k in (1, 2, 3):
+        columns |= {f"Lower {k}": expected - k * sigmas, f"Upper {k}": expected + k * sigmas}
+    if measured is None:
+        return columns
+    given = np.flatnonzero(~np.isnan(measured))
+    scores = (measured[given] - expected[given]) / sigmas[given]
+    # Someone exactly on a limit is within it, whatever the last digit of the division says.
+    steps = (np.abs(scores) > 1 + 1e-12).astype(int) + (np.abs(scores) > 2 + 1e-12)
+    labels = _CLASSES[2 + np.where(scores > 0, steps, -steps)].tolist()
+    classes = [
+        c if known else math.nan for c, known in zip(labels, np.isfinite(scores), strict=True)
+    ]
+    return columns | {
+        "Sigmas": lined_up(scores, given, size),
+        "Class": lined_up(classes, given, size),
+    }
