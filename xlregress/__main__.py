@@ -1,0 +1,3 @@
+from xlregress.cli import main
+
+main()

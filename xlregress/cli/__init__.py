@@ -1,0 +1,19 @@
+"""The `xlregress` command."""
+
+import io
+import sys
+
+from xlregress.cli.commands import app
+from xlregress.core.errors import RegressionError
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A redirected stream on Windows has a code page that lacks R² and most alphabets.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="xlregress")
+    except RegressionError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

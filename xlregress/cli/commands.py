@@ -1,0 +1,146 @@
+"""The commands and their flags."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+from typer import Argument, Option
+
+from xlregress import workbooks
+from xlregress.cli import output
+from xlregress.version import __version__
+from xlregress.workbooks import examples
+from xlregress.workbooks.from_file import DataFile, study_of
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+Data = Annotated[Path, Argument(metavar="DATA", help="A .csv, .tsv, .xlsx, .xls or .ods file.")]
+Y = Annotated[str, Option("--y", "-y", metavar="COL", help="The column to explain.")]
+Xs = Annotated[
+    list[str] | None,
+    Option("--x", "-x", metavar="COL", help="A predictor; repeat it. Default: all other numbers."),
+]
+Model = Annotated[
+    str,
+    Option(
+        metavar="M", help='A family such as power; terms such as "Price + LN(Ads)"; or an equation.'
+    ),
+]
+Options = Annotated[str, Option(metavar="TEXT", help='As in formulas: "level=99%; se=HC3".')]
+Weights = Annotated[
+    str | None, Option(metavar="COL", help='A column, or a formula such as "1/x^2".')
+]
+Label = Annotated[str | None, Option(metavar="COL", help="The column that names each row.")]
+Sheet = Annotated[str | None, Option(metavar="S", help="The sheet, by name or number.")]
+Decimal = Annotated[str | None, Option(metavar="point|comma", help="The file's decimal mark.")]
+Dates = Annotated[str | None, Option(metavar="dmy|mdy", help="The order of day and month.")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="A text file's encoding, such as cp1252.")
+]
+Out = Annotated[
+    Path | None,
+    Option(
+        "--output", "-o", metavar="OUT.xlsx", help="The workbook to write. Default: a new name."
+    ),
+]
+Host = Annotated[
+    str | None, Argument(metavar="[excel|calc]", help="Default: excel on Windows, else calc.")
+]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"xlregress {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _all_commands(
+    context: typer.Context,
+    version: Annotated[bool, Option("--version", callback=_show_version, help="Print it.")] = False,
+) -> None:
+    """Regression and correlation analysis for spreadsheets. Start with: xlregress demo"""
+    context.with_resource(np.errstate(all="ignore"))
+
+
+@app.command()
+def demo(
+    out: Annotated[
+        Path | None, Option("--output", "-o", help="A folder, or a name for the first workbook.")
+    ] = None,
+) -> None:
+    """Write reports on two real data sets, and print their summaries."""
+    path = output.destination(out, "xlregress_demo")
+    paths = (path, output.destination(path.parent, f"{path.stem}_ural"))
+    for study, target in zip((examples.STACK_LOSS, examples.URAL), paths, strict=True):
+        workbooks.save(workbooks.report(study), target)
+        print(f"{study.source}.\n\n{output.as_text(study)}\n")
+    print("\n".join(f"Wrote {target.resolve()}" for target in paths))
+
+
+@app.command()
+def report(
+    data: Data,
+    y: Y,
+    x: Xs = None,
+    model: Model = "linear",
+    options: Options = "",
+    weights: Weights = None,
+    label: Label = None,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    dates: Dates = None,
+    encoding: Encoding = None,
+    out: Out = None,
+    as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
+) -> None:
+    """Fit a regression to a data file, and write a report that opens without the add-in."""
+    path = output.destination(out, f"{data.stem}_report", data)
+    with output.progress(data) as step:
+        step("Reading the data", 0)
+        file = DataFile(data, sheet, encoding, decimal, dates)
+        study = study_of(file, y, x or (), model, options, weights, label)
+        step("Fitting and checking", 0.25)
+        output.write(workbooks.report(study), path, step)
+    print(
+        output.as_json(study, path)
+        if as_json
+        else f"{output.as_text(study)}\n\nWrote {path.resolve()}"
+    )
+
+
+@app.command()
+def install(
+    host: Host = None,
+    to: Annotated[Path | None, Option(metavar="DIR", help="Only write the file there.")] = None,
+) -> None:
+    """Build the add-in for this Python and install it."""
+    from xlregress import hosts
+
+    print("\n".join(hosts.install(host, to)))
+
+
+@app.command()
+def uninstall(host: Host = None) -> None:
+    """Remove the add-in."""
+    from xlregress import hosts
+
+    print("\n".join(hosts.uninstall(host)))
+
+
+@app.command()
+def doctor() -> None:
+    """Say what is wrong with an installation."""
+    from xlregress import hosts
+
+    findings = hosts.doctor()
+    for finding in findings:
+        print(f"{'ok' if finding.ok else 'PROBLEM':8}{finding.text}")
+    raise typer.Exit(0 if all(finding.ok for finding in findings) else 1)

@@ -1,0 +1,110 @@
+"""Where a command's workbook goes, and what it prints."""
+
+import itertools
+import json
+import math
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from xlregress.api.printing import summary_text
+from xlregress.core.errors import RegressionError
+from xlregress.sheet.tables.coefficients import scale_notes
+from xlregress.version import __version__
+from xlregress.workbooks import Book, Study, save
+
+_LARGE_FILE = 1_000_000  # bytes; a smaller one is done before progress could be read
+Step = Callable[[str, float], None]
+
+
+def destination(chosen: Path | None, stem: str, source: Path | None = None) -> Path:
+    """The path that the user chose, or else a name in the current folder that no file has."""
+    if chosen is None or chosen.is_dir():
+        names = (f"{stem}{f'_{n}' if n > 1 else ''}.xlsx" for n in itertools.count(1))
+        paths = ((chosen or Path()) / name for name in names)
+        return next(path for path in paths if not path.exists())
+    if source and source.exists() and chosen.exists() and chosen.samefile(source):
+        raise RegressionError(f"{chosen} is the data file itself. Give -o another name.")
+    if chosen.suffix.lower() != ".xlsx":
+        raise RegressionError(f"The output is an Excel workbook, so end {chosen.name} in .xlsx.")
+    if not chosen.parent.is_dir():
+        raise RegressionError(f"There is no folder {chosen.parent}. Create it, or change -o.")
+    return chosen
+
+
+@contextmanager
+def progress(source: Path) -> Iterator[Step]:
+    """Tells of each step on standard error: as a bar in a terminal, else in a line."""
+    console = Console(stderr=True)
+    quiet = not source.is_file() or source.stat().st_size < _LARGE_FILE
+    columns = (TextColumn("{task.description}"), BarColumn(), TaskProgressColumn())
+    bar = Progress(*columns, console=console, transient=True)
+    task = bar.add_task("", total=1)
+
+    def step(doing: str, share: float) -> None:
+        if not quiet and not console.is_terminal and doing != bar.tasks[0].description:
+            console.print(f"{doing} ...")
+        bar.update(task, description=doing, completed=share)
+
+    if not quiet and console.is_terminal:
+        bar.start()
+    try:
+        yield step
+    finally:
+        bar.live.stop()
+
+
+def write(book: Book, path: Path, step: Step) -> None:
+    save(book, path, lambda share: step("Writing the workbook", 0.5 + share / 2))
+
+
+def as_text(study: Study) -> str:
+    analysis = study.analysis
+    lines = summary_text(analysis.fit, [*study.notes, *map(study.renumbered, analysis.notes)])
+    sentences = [str(row[0]) for row in study.ask("REGEXPLAIN", "show=Findings").rows]
+    findings = [
+        textwrap.fill(s, 100, initial_indent="- ", subsequent_indent="  ") for s in sentences
+    ]
+    text = "\n".join([lines, "", *findings])
+    return "".join(c for c in text if c.isprintable() or c == "\n")  # no terminal escapes
+
+
+def as_json(study: Study, workbook: Path) -> str:
+    analysis = study.analysis
+    fit, level = analysis.fit, analysis.options.level
+    lower, upper = fit.conf_int(level).T
+
+    def by_term(values: Iterable[float]) -> dict[str, Any]:
+        return dict(zip(fit.terms, map(_plain, values), strict=True))
+
+    statistics = study.ask("REGSTATS", "notes=no").rows[1:]
+    result = {
+        "observations": fit.observations,
+        "coefficients": by_term(fit.coefficients),
+        "std_errors": by_term(fit.std_errors),
+        "t_stats": by_term(fit.t_stats),
+        "p_values": by_term(fit.p_values),
+        "level": level,
+        "lower": by_term(lower),
+        "upper": by_term(upper),
+        "r_squared": _plain(fit.r_squared),
+        "statistics": {label: _plain(value) for label, value in statistics},
+        "equation": study.ask("REGEQUATION").text or None,
+        "y": study.y.name,
+        "x": [x.name for x in study.used_xs],
+        "model": study.model,
+        "method": fit.settings.method,
+        "notes": [*study.notes, *map(study.renumbered, analysis.notes + scale_notes(fit))],
+        "workbook": str(workbook),
+        "version": __version__,
+    }
+    return json.dumps(result, indent=2)
+
+
+def _plain(value: Any) -> float | None:
+    return float(value) if isinstance(value, float) and math.isfinite(value) else None

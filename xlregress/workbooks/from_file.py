@@ -1,0 +1,139 @@
+"""From a data file and the names of its columns to a study."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from xlregress.core.errors import RegressionError, listing
+from xlregress.core.model import FAMILIES
+from xlregress.files import DataTable, read_table
+from xlregress.sheet.models import CURVES
+from xlregress.sheet.option_text import option_pairs
+from xlregress.sheet.options import option_key
+from xlregress.workbooks.book import Column
+from xlregress.workbooks.study import Study, is_numeric
+
+_FORMULAS_ONLY = ("show", "notes", "labels", "form", "cells")
+# Of a text that was read as a number: what only a date would hold.
+_DATE_TEXT = re.compile(r"^\d{4}-\d\d?$|\d[-/]\d+[-/]\d|^\d\d?\.\d\d?\.\d\d|[^\W\d]{3}[-. ,]+\d+$")
+_DATE_SERIALS = (1, 110_000)
+
+
+@dataclass(frozen=True)
+class DataFile:
+    """A file, with what the user has said of how to read it."""
+
+    path: Path
+    sheet: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    dates: str | None = None
+
+    def read(self, wanted: Sequence[str]) -> DataTable:
+        return read_table(
+            self.path,
+            sheet=self.sheet,
+            encoding=self.encoding,
+            decimal=self.decimal,
+            dates=self.dates,
+            wanted=wanted,
+        )
+
+
+def study_of(
+    file: DataFile,
+    y: str,
+    xs: Sequence[str] = (),
+    model: str = "linear",
+    options: str = "",
+    weights: str | None = None,
+    label: str | None = None,
+) -> Study:
+    """With no `xs`: the columns that the model names, or all others of numbers, or 1, 2, 3..."""
+    _refuse_formula_options(options)
+    table = file.read([y, *xs])
+    y_index, chosen = table.find(y), list(dict.fromkeys(map(table.find, xs)))
+    if y_index in chosen:
+        raise RegressionError(f'"{table.header[y_index]}" is both y and an x. Remove it from --x.')
+    weight_index = table.find(weights) if weights and table.named(weights) else None
+    label_index = table.find(label) if label else None
+    others = [i for i in range(len(table.header)) if i not in (y_index, weight_index, label_index)]
+    notes = list(table.notes)
+    if chosen:
+        columns = [_column(table, i) for i in chosen]
+    else:
+        columns, note = _default_xs(table, others, model, options)
+        notes += note
+    names = {column.name for column in columns}
+    spare = [i for i in others if table.header[i] not in names]
+    return Study(
+        y=_column(table, y_index),
+        xs=columns,
+        model=model.strip() or "linear",
+        options=options.strip(),
+        weights=weights if weight_index is None else _column(table, weight_index),
+        labels=_labels(table, spare) if label_index is None else _column(table, label_index),
+        source=table.source,
+        notes=notes,
+        first_row=table.first_row,
+    )
+
+
+def _refuse_formula_options(options: str) -> None:
+    for name, _ in option_pairs(((options,),)):
+        if option_key(name) in _FORMULAS_ONLY:
+            raise RegressionError(f'The option "{name}" is for formulas. Remove it from --options.')
+
+
+def _column(table: DataTable, index: int) -> Column:
+    cells, position = table.column(index), table.positions[index]
+    first = next((i for i, cell in enumerate(cells) if isinstance(cell, float)), None)
+    if first is None:
+        return Column(table.header[index], cells)
+    stored, value = table.rows[first][position], cells[first]
+    written = isinstance(stored, str) and _DATE_TEXT.search(stored) and not stored[:3].isupper()
+    in_range = isinstance(value, float) and _DATE_SERIALS[0] <= value < _DATE_SERIALS[1]
+    return Column(
+        table.header[index], cells, "", in_range and bool(written or isinstance(stored, date))
+    )
+
+
+def _default_xs(
+    table: DataTable, others: list[int], model: str, options: str
+) -> tuple[list[Column], list[str]]:
+    is_named = option_key(model) in map(option_key, (*FAMILIES, *CURVES))
+    if not is_named and any(_mentions(model, table.header[i]) for i in others):
+        named = [i for i in others if _mentions(f"{model} {options}", table.header[i])]
+        return [_column(table, i) for i in named], []
+    values = " ".join(str(value) for _, value in option_pairs(((options,),)))
+    every = [_column(table, i) for i in others]
+    columns = [c for c in every if is_numeric(c) or _mentions(values, c.name)]
+    names = [column.name for column in columns]
+    if columns:
+        notes = [f"No --x was given, so x is every other column of numbers: {listing(names, 12)}."]
+    else:
+        columns = [Column("Period", list(map(float, range(1, len(table.rows) + 1))))]
+        notes = ["There is no other column of numbers, so x is 1, 2, 3..., named Period."]
+    if left := [column.name for column in every if column.name not in names]:
+        notes.append(f"Not used as x: {listing(left, 12)}. Add a column of categories with --x.")
+    return columns, notes
+
+
+def _mentions(text: str, name: str) -> bool:
+    spaced = r"\s*".join(map(re.escape, name.casefold().split()))
+    return bool(re.search(rf"(?<!\w){spaced}(?!\w)", text.casefold()))
+
+
+def _labels(table: DataTable, spare: list[int]) -> Column | None:
+    """The first column, if it is unused and gives each row a name of its own."""
+    if 0 not in spare:
+        return None
+    try:
+        column = _column(table, 0)
+    except RegressionError:
+        return None  # nobody asked for it
+    names = [cell for cell in column.cells if cell is not None]
+    is_naming = (column.is_date or not is_numeric(column)) and len(set(names)) == len(names) > 0
+    return column if is_naming else None
