@@ -1,0 +1,171 @@
+"""Least squares for an equation in parameters."""
+
+import math
+
+import numpy as np
+
+from xlregress.core.arrays import Array, all_finite, row_norms, spread
+from xlregress.core.domain import undefined
+from xlregress.core.errors import NumericalError, RegressionError, listing, suggestion
+from xlregress.core.estimate import Estimate
+from xlregress.core.expression import variables
+from xlregress.core.methods.nonlinear.curve import Curve, Target
+from xlregress.core.methods.nonlinear.descent import descend
+from xlregress.core.methods.nonlinear.inference import allowed_steps, estimate_at, f_against_mean
+from xlregress.core.methods.nonlinear.minimum import Minimiser
+from xlregress.core.methods.nonlinear.tape import Tape, tape_of
+from xlregress.core.problem import Problem
+from xlregress.core.table import Table
+
+_NO_F = (
+    "F is #N/A, since a flat line is no regular case of this curve. REGFTEST gives the textbook "
+    "F from the correlation index."
+)
+
+
+def fit_equation(problem: Problem) -> Estimate:
+    tape = tape_of(problem.model)
+    _refuse_categories(problem)
+    most_steps = allowed_steps(problem, len(tape.parameters), len(tape.steps))
+    curve = Curve.over(tape, problem.sample.x)
+    target = Target.of(problem.response, problem.sample.weights)
+    minimiser = Minimiser(curve, target, most_steps)
+    notes = _minimise(problem, minimiser)
+    point, parameters, moving = minimiser.point, minimiser.parameters, minimiser.moving
+    assert point is not None
+
+    def tangent(table: Table) -> tuple[Array, Array]:
+        values, jacobian = Curve.over(tape, table)(parameters)
+        return values, jacobian[moving]
+
+    estimate = estimate_at(problem, target, point, tape.parameters, tangent)
+    assert estimate.root is not None
+    notes += _doubts(problem, tape, minimiser, row_norms(estimate.root))
+    root = np.full((len(parameters), estimate.root.shape[1]), math.nan)
+    root[moving] = estimate.root
+    estimate.coefficients, estimate.root = parameters, root
+    if problem.settings.se != "classical":
+        notes.append("F is #N/A, since it assumes classical errors.")
+    elif _contains_mean(curve):
+        estimate.f_stat = f_against_mean(estimate)
+    else:
+        notes.append(_NO_F)
+    estimate.notes = (_names_note(problem), *estimate.notes, *notes)
+    return estimate
+
+
+def _minimise(problem: Problem, minimiser: Minimiser) -> list[str]:
+    given, notes = _given_start(problem), []
+    if not minimiser.moving:
+        raise NumericalError(
+            "Every parameter stands inside a comparison or SIGN, so least squares has no slope to "
+            "follow. Add a parameter that scales or shifts the curve."
+        )
+    if not (given and minimiser.from_start(given)):
+        if not minimiser.from_search():
+            raise _undefined(problem, minimiser) if minimiser.point is None else minimiser.failure()
+        if given:
+            notes.append("The given start led to no minimum, so this one was found by a search.")
+    if problem.model.name == "4pl" and not given:
+        # The curve is the same with top and bottom exchanged and hill negated.
+        bottom, top, _, hill = minimiser.parameters
+        minimiser.follow({3: hill if top >= bottom else -hill})
+    else:
+        minimiser.follow(given)
+    return notes
+
+
+def _given_start(problem: Problem) -> dict[int, float]:
+    names = problem.model.parameters
+    places = {name.casefold(): j for j, name in enumerate(names)}
+    given: dict[int, float] = {}
+    for name, value in problem.settings.start:
+        if name.casefold() not in places:
+            raise RegressionError(
+                f'start names "{name[:60]}", which is not a parameter of the model. '
+                + suggestion(name, names)
+            )
+        if given.setdefault(places[name.casefold()], value) != value:
+            raise RegressionError(f'start gives "{name}" twice. Keep one of the two.')
+    return given
+
+
+def _refuse_categories(problem: Problem) -> None:
+    for variable in problem.model.inputs:
+        if variable.name in problem.sample.x.levels:
+            raise RegressionError(
+                f'An equation needs numbers, but "{variable.name}" holds categories. Use a column '
+                "of 1 and 0 in its place, or fit each group with REGBY."
+            )
+
+
+def _undefined(problem: Problem, minimiser: Minimiser) -> NumericalError:
+    """Why no parameters gave a value in every row."""
+    curve, sample = minimiser.curve, problem.sample
+    for constant, values in zip(curve.tape.constants, curve.constants, strict=True):
+        if not all_finite(np.atleast_1d(values)):
+            return undefined([constant], sample, int(np.argmin(np.isfinite(values))))
+    trials = (np.full(len(curve.tape.parameters), value) for value in (0.7, 1.3, -0.7))
+    row = int(np.argmin(min((np.isfinite(curve(trial)[0]) for trial in trials), key=_failures)))
+    inputs = variables(curve.tape.equation)
+    where = listing(f"{v.name} is {sample.x.column(v.name)[row]:g}" for v in inputs)
+    return NumericalError(
+        f"No parameters were found for which the equation has a value in every row; see "
+        f"{sample.place(row)}, where {where}. Look for a division by 0, or a power or logarithm "
+        "of a negative number, or give starting values with start."
+    )
+
+
+def _failures(is_finite: np.ndarray) -> int:
+    return int(np.count_nonzero(~is_finite))
+
+
+def _contains_mean(curve: Curve) -> bool:
+    """Whether the curve can be flat with every parameter still determined, as a·e^(bx) can.
+
+    Only then has F against the mean its distribution. In a + b·e^(cx), b = 0 leaves c free.
+    """
+    tape = curve.tape
+    if not tape.linear or tape.has_corners:
+        return False
+    if curve.rows > 2_000:
+        curve = curve.take(np.linspace(0, curve.rows - 1, 2_000).astype(np.intp))
+    flat = Target.of(np.ones(curve.rows), None)
+    for value in (0.0, 1.0)[: 1 + bool(tape.nonlinear)]:
+        parameters = np.full(len(tape.parameters), value)
+        parameters[tape.linear] = 1.0
+        values = tape.forward(list(parameters), curve.constants)[-1]
+        if tape.nonlinear and not np.ptp(values) <= 1e-14 * abs(values[0]):
+            continue
+        point = descend(curve, flat, parameters, 3)
+        if point is not None and point.is_perfect and not point.dependent:
+            return True
+    return False
+
+
+def _doubts(problem: Problem, tape: Tape, minimiser: Minimiser, errors: Array) -> list[str]:
+    point, notes = minimiser.point, []
+    assert point is not None
+    if tape.thresholds:
+        notes.append(
+            f"The curve jumps at {listing(tape.parameters[j] for j in tape.thresholds)}: nearby "
+            "values fit equally well, and the other standard errors take the jump as known."
+        )
+    if not point.has_converged:
+        notes.append("The best fit lies at a corner of the equation, so its limits are rough.")
+    # Alone, a change of one standard error would move the curve by more than y varies.
+    reach = spread(problem.response, problem.sample.weights) / minimiser.target.size
+    loose = (errors > np.abs(point.parameters)) & (errors * point.sizes > reach)
+    names = [tape.parameters[j] for j, flag in zip(minimiser.moving, loose, strict=True) if flag]
+    if names and tape.nonlinear:
+        notes.append(
+            f"The data barely determine {listing(names)}: very different values fit almost as "
+            "well, and the limits are rough."
+        )
+    return notes
+
+
+def _names_note(problem: Problem) -> str:
+    model = problem.model
+    columns = listing(dict.fromkeys(variable.column for variable in model.inputs), 20)
+    return f"Parameters: {listing(model.parameters, 50)}. Columns of the data: {columns}."

@@ -1,0 +1,115 @@
+"""method=nonlinear for a·e^(bx), a·b^x and a·x^b: least squares on y itself, not on ln y.
+
+All three are c·exp(Zγ) in the design's orthonormal coordinates Z, where dates and far-off x
+cost no digits. a and b are worked out from c and γ at the end.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from xlregress.core.arrays import Array, mean
+from xlregress.core.basis import Basis
+from xlregress.core.covariance import wald_f
+from xlregress.core.errors import NumericalError, RegressionError
+from xlregress.core.estimate import Estimate
+from xlregress.core.methods.nonlinear.curve import Target
+from xlregress.core.methods.nonlinear.descent import Function, Point, descend
+from xlregress.core.methods.nonlinear.inference import allowed_steps, estimate_at, f_against_mean
+from xlregress.core.methods.ols import least_squares
+from xlregress.core.problem import Problem
+from xlregress.core.table import Table
+
+
+def fit_on_y(problem: Problem) -> Estimate:
+    if problem.settings.start:
+        raise RegressionError(
+            f'The model "{problem.model.name[:60]}" needs no start. Remove the option, or type an '
+            'equation, such as "y = a*EXP(b*x)".'
+        )
+    if problem.model.exponentiated == "none":
+        return least_squares(problem)  # linear in its coefficients, so this is the minimum
+    basis = Basis(problem)
+    most_steps = allowed_steps(problem, basis.rank, basis.rank**2 // 50)
+    target = Target.of(problem.response, problem.sample.weights)
+    point = _lowest(problem, basis.coordinates, target, most_steps)
+    names = tuple(f"z{j}" for j in range(basis.rank))
+
+    def tangent(table: Table) -> tuple[Array, Array]:
+        return _exponential(basis.evaluate(table)[1])(point.parameters)
+
+    estimate = estimate_at(problem, target, point, names, tangent)
+    assert estimate.root is not None
+    if problem.settings.se == "classical":
+        estimate.f_stat = f_against_mean(estimate)
+    else:
+        estimate.f_stat = wald_f(point.parameters[1:], estimate.root[1:])
+    _restate(problem, basis, estimate)
+    return estimate
+
+
+def _exponential(coordinates: Array) -> Function:
+    slopes = np.ascontiguousarray(coordinates.T[1:])
+
+    def function(parameters: Array) -> tuple[Array, Array]:
+        jacobian = np.empty((len(parameters), slopes.shape[1]))
+        values = parameters[0] * np.exp(parameters[1:] @ slopes, out=jacobian[0])
+        np.multiply(slopes, values, out=jacobian[1:])
+        return values, jacobian
+
+    return function
+
+
+def _lowest(problem: Problem, coordinates: Array, target: Target, most_steps: int) -> Point:
+    function = _exponential(coordinates)
+    starts = _starts(problem, coordinates, target)
+    points = [descend(function, target, start, most_steps) for start in starts]
+    point = min(filter(None, points), key=lambda p: p.misfit - p.has_converged * p.noise)
+    if point.dependent or not point.has_converged or point.sizes[1:].max() == 0:
+        raise NumericalError(
+            f"The fit did not converge: no {problem.model.name} curve is closest to "
+            f"{problem.sample.y_name}. Choose another model."
+        )
+    return point
+
+
+def _starts(problem: Problem, coordinates: Array, target: Target) -> Iterator[Array]:
+    """The fit of ln |y|, weighted to mimic a fit of y, for each sign that y has; and the mean."""
+    y = problem.response
+    for sign in (1.0, -1.0):
+        rows = np.flatnonzero(sign * y > 0)
+        if len(rows) >= coordinates.shape[1]:
+            weights, chosen = np.abs(y * target.scale)[rows], coordinates[rows]
+            logs = np.log(sign * y[rows])
+            start = np.linalg.lstsq(chosen * weights[:, None], (logs - logs.max()) * weights)[0]
+            start[0] = sign * np.exp(start[0] * coordinates[0, 0] + logs.max())
+            yield start
+    yield np.append(mean(y, problem.sample.weights), np.zeros(coordinates.shape[1] - 1))
+
+
+def _restate(problem: Problem, basis: Basis, estimate: Estimate) -> None:
+    """From c and γ to a and b, and their covariance by the chain rule."""
+    assert estimate.root is not None
+    level, notes = estimate.coefficients[0], list(basis.notes)
+    values = basis.root[:, 1:] @ estimate.coefficients[1:]
+    root = basis.root[:, 1:] @ estimate.root[1:]
+    values[0] += math.log(abs(level))
+    root[0] += estimate.root[0] / level
+    raised = slice(None if problem.model.exponentiated == "all" else 1)
+    too_far = np.abs(values[raised]) > 700
+    if too_far.any():
+        j = int(too_far.argmax())
+        notes.append(
+            f"{'The base of ' * bool(j)}{basis.design.terms[j]} is {'-' * (level < 0 and not j)}"
+            f"EXP({values[j]:.10g}), beyond what a cell can hold. Forecasts are not affected; for "
+            "the equation, count x from a nearer origin or in other units."
+        )
+    values[raised] = np.where(too_far, math.nan, np.exp(values[raised]))
+    values[0] *= math.copysign(1.0, level)
+    root[raised] *= values[raised, None]
+    if problem.model.exponentiated == "all":
+        notes.append("No growth is a base of 1, not 0: judge it by its limits, not its P-value.")
+    estimate.terms, estimate.coefficients, estimate.root = basis.design.terms, values, root
+    estimate.design = None if too_far.any() else basis.design
+    estimate.notes = (*notes, *estimate.notes)

@@ -1,0 +1,108 @@
+"""Finding an equation's least-squares minimum, or saying why there is none to report."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from xlregress.core.arrays import Array
+from xlregress.core.errors import NumericalError, listing
+from xlregress.core.methods.nonlinear.curve import Curve, Target
+from xlregress.core.methods.nonlinear.descent import Function, Point, descend
+from xlregress.core.methods.nonlinear.magnitudes import Magnitudes
+from xlregress.core.methods.nonlinear.search import search
+from xlregress.core.methods.nonlinear.symmetry import conventional
+
+_QUICK_STEPS = 60  # a start that needs more does better with its linear parameters solved for
+
+
+class Minimiser:
+    """Points leave out the tape's thresholds, which a descent cannot move."""
+
+    def __init__(self, curve: Curve, target: Target, most_steps: int) -> None:
+        self.curve, self.target, self._steps_left = curve, target, 3 * most_steps
+        self._most_steps, tape = most_steps, curve.tape
+        self.moving = [j for j in range(len(tape.parameters)) if j not in tape.thresholds]
+        self.parameters = np.empty(0)  # all of them, at `point`
+        self.point: Point | None = None  # the lowest so far
+
+    def from_start(self, given: Mapping[int, float]) -> bool:
+        """Whether a sound minimum lies below these values."""
+        count = len(self.curve.tape.parameters)
+        if len(given) == count:
+            start = np.array([given[j] for j in range(count)])
+            if self._try(start, _QUICK_STEPS):
+                return True
+        return any(map(self._try, search(self.curve, self.target, given, 1)[:1]))
+
+    def from_search(self) -> bool:
+        return any(map(self._try, self._starts()))
+
+    def follow(self, wished: Mapping[int, float]) -> None:
+        """Move to the same curve under the conventional signs and order."""
+        start = conventional(self.curve, self.parameters, wished)
+        if not np.array_equal(start, self.parameters):
+            point = descend(self._function(start), self.target, start[self.moving], _QUICK_STEPS)
+            if point is not None and self._is_sound(point):
+                self._keep(start, point)
+
+    def failure(self) -> NumericalError:
+        assert self.point is not None
+        names = [self.curve.tape.parameters[j] for j in self.moving]
+        loose = [names[j] for j in self._undetermined(self.point)]
+        if loose:
+            return NumericalError(
+                f"The data do not determine {listing(loose)}: other values fit just as well. "
+                "Put a number in place of a parameter, choose a simpler model, or add data where "
+                "the curve bends."
+            )
+        steps = np.abs(self.point.root @ self.point.effects / self.point.parameters)
+        return NumericalError(
+            f"The fit did not converge: {names[int(np.nan_to_num(steps).argmax())]} does not "
+            "settle, so the curve may not suit the data. Choose another model, or give starting "
+            f"values, as in start={names[0]}:1."
+        )
+
+    def _starts(self) -> Iterator[Array]:
+        for effort in (1, 4):
+            yield from search(self.curve, self.target, {}, effort)[:2]
+
+    def _try(self, start: Array, most_steps: int | None = None) -> bool:
+        """Descend. A minimum counts only if no lower point is known, lest it be a false one."""
+        steps = min(most_steps or self._most_steps, self._most_steps, self._steps_left)
+        self._steps_left -= steps // 2
+        point = descend(self._function(start), self.target, start[self.moving], steps)
+        if point is None:
+            return False
+        if self.point is not None and point.misfit > self.point.misfit * (1 + 1e-9) + point.noise:
+            return False
+        self._keep(start, point)
+        return self._is_sound(point)
+
+    def _keep(self, start: Array, point: Point) -> None:
+        self.point, self.parameters = point, start.copy()
+        self.parameters[self.moving] = point.parameters
+
+    def _function(self, start: Array) -> Function:
+        if len(self.moving) == len(start):
+            return self.curve
+
+        def of_moving(values: Array) -> tuple[Array, Array]:
+            parameters = start.copy()
+            parameters[self.moving] = values
+            fitted, jacobian = self.curve(parameters)
+            return fitted, jacobian[self.moving]
+
+        return of_moving
+
+    def _is_sound(self, point: Point) -> bool:
+        # At a corner, such as that of MAX(x-c, 0) on a row's x, the slope never falls to zero.
+        at_corner = self.curve.tape.has_corners and point.is_stuck
+        return (point.has_converged or at_corner) and not self._undetermined(point)
+
+    def _undetermined(self, point: Point) -> list[int]:
+        """Those that others can stand in for, and those that have ceased to matter."""
+        idle = np.abs(point.parameters) * point.sizes < 1e-12
+        if idle.any():  # or is the parameter just 0?
+            idle &= Magnitudes(self.curve, self.target.y).typical[self.moving] * point.sizes < 1e-12
+            idle[[j in self.curve.tape.linear for j in self.moving]] = False
+        return sorted({*point.dependent, *np.flatnonzero(idle).tolist()})
