@@ -37,7 +37,7 @@ class Basis:
         if design.restate is not None:
             self.coefficients = _restate_exactly(design, solution)
             self.root = design.restate @ self.root
-        if solution.noise or design.restate is not None:
+        if solution.noise or solution.redundant or design.restate is not None:
             self._tidy()
 
     @property
