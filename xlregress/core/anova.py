@@ -100,7 +100,7 @@ def nested_test(full: Fit, smaller: Fit) -> FTest:
             raise _not_nested(full, smaller)
         return FTest(max(gain * gain - 1, 0.0) * big.df_residual / df, df, big.df_residual)
     outer, inner = big.coordinates.basis.coordinates, small.coordinates.basis.coordinates
-    weights = full.sample.weights
+    weights = big.coordinates.basis.problem.sample.weights
     overlap = outer.T @ (inner if weights is None else inner * weights[:, None])
     directions, cosines, _ = np.linalg.svd(overlap)
     if cosines.min() < 1 - 1e-9:
