@@ -1,0 +1,94 @@
+"""Errors that follow the one before: e[t] = rho·e[t−1] + u[t], by iterated Prais-Winsten."""
+
+import math
+
+import numpy as np
+
+from xlregress.core.arrays import Array, Indices, norm
+from xlregress.core.errors import NumericalError
+from xlregress.core.estimate import Estimate
+from xlregress.core.methods.linear.step import Start
+from xlregress.core.problem import Problem
+
+_EXTRAS = ("Rho", "Innovation sigma", "Transformed Durbin-Watson")
+_MOST_ITERATIONS = 1_000
+
+
+class _Series:
+    """The columns and the target through time, reduced once to what any rho needs of them."""
+
+    def __init__(self, start: Start) -> None:
+        self.data = data = np.vstack([start.columns.T, start.target])
+        self.gaps: Indices = np.diff(start.problem.sample.positions)
+        self.breaks = np.flatnonzero(self.gaps > 1)
+        self.pairs = len(self.gaps) - len(self.breaks)
+        # Changes rather than levels, which would cancel as rho nears 1.
+        earlier, changes = data[:, :-1], data[:, 1:] - data[:, :-1]
+        if len(self.breaks):
+            earlier, changes = earlier[:, self.gaps == 1], changes[:, self.gaps == 1]
+        cross = changes @ earlier.T
+        self.changes, self.cross = changes @ changes.T, cross + cross.T
+        self.levels = earlier @ earlier.T
+
+    def rho(self, step: Array) -> float:
+        """The regression of each residual on the one before."""
+        mix = np.append(-step, 1.0)
+        return float(1 + (mix @ self.cross @ mix) / (2 * mix @ self.levels @ mix))
+
+    def gram(self, rho: float) -> Array:
+        """Of the transformed data."""
+        gram = self.changes + (1 - rho) * self.cross + (1 - rho) ** 2 * self.levels
+        gram += (1 - rho * rho) * self.data[:, :1] * self.data[:, 0]
+        if len(self.breaks):
+            resumed = self.innovations(self.data, rho, self.breaks)
+            gram += resumed @ resumed.T
+        return gram
+
+    def innovations(self, values: Array, rho: float, after: Indices | slice) -> Array:
+        """What is new since each of these rows; across dropped rows, less is carried over."""
+        carried = rho ** self.gaps[after] if len(self.breaks) else rho
+        fresh = values[..., 1:][..., after] - carried * values[..., :-1][..., after]
+        return fresh * np.sqrt((1 - rho * rho) / (1 - carried * carried))
+
+
+def prais_winsten(problem: Problem) -> Estimate:
+    start = Start(problem)
+    if start.is_exact:
+        return start.exact(*_EXTRAS)
+    series = _Series(start)
+    if min(series.pairs, start.df_residual) < 2:
+        raise NumericalError(
+            "method=ar1 needs two more rows than coefficients, and two pairs of adjacent rows, to "
+            "estimate rho. Add rows, or use method=ols."
+        )
+    rho, step = _iterate(series)
+    residuals = start.target - start.columns @ step
+    stationary = math.sqrt(1 - rho * rho)
+    shocks = np.append(stationary * residuals[0], series.innovations(residuals, rho, slice(None)))
+    size = norm(shocks)
+    sigma = size / math.sqrt(start.df_residual)
+    root = np.linalg.inv(np.linalg.cholesky(series.gram(rho)[:-1, :-1])).T * sigma
+    figures = (rho, sigma * start.unit, (norm(np.diff(shocks)) / size) ** 2)
+    note = (
+        f"Each error is taken to follow the one in the row above, with rho = {rho:.4g} "
+        "(Prais-Winsten). Residuals and forecasts are those of the equation alone, and do not "
+        "carry the last error forward. R Square, AIC and influence are #N/A."
+    )
+    extras = dict(zip(_EXTRAS, figures, strict=True))
+    return start.estimate(step, root, (note,), sigma / stationary, extras)
+
+
+def _iterate(series: _Series) -> tuple[float, Array]:
+    rho = series.rho(np.zeros(len(series.data) - 1))
+    for _ in range(_MOST_ITERATIONS):
+        if not abs(rho) < 1 - 1e-8:
+            raise NumericalError(
+                f"method=ar1 needs errors that die away, but rho comes out as {rho:.4g}. Add the "
+                "missing trend or curve to the model, or regress changes in y on changes in x."
+            )
+        gram = series.gram(rho)
+        step: Array = np.asarray(np.linalg.solve(gram[:-1, :-1], gram[:-1, -1]))
+        previous, rho = rho, series.rho(step)
+        if abs(rho - previous) < 1e-11:
+            return previous, step
+    raise NumericalError("method=ar1 did not settle on one rho. Use method=ols with se=newey-west.")
