@@ -11,7 +11,15 @@ from xlregress.functions.declaration import DECLARATIONS
 from xlregress.sheet.cells import CellError, Result
 
 # Importing a topic declares its functions. This is also the order of the reference.
-TOPICS = ("regression", "interpretation", "assessment", "correlation", "many_fits", "planning")
+TOPICS = (
+    "regression",
+    "interpretation",
+    "assessment",
+    "correlation",
+    "many_fits",
+    "local",
+    "planning",
+)
 for _topic in TOPICS:
     import_module(f"{__name__}.{_topic}")
 

@@ -1,3 +1,10 @@
-from xlregress.core.estimate import Method
+"""Regression with no fixed form: each point is fitted from the rows near it."""
 
-METHODS: dict[str, Method] = {}
+from xlregress.core.estimate import Method
+from xlregress.core.methods.local.kernel import kernel
+from xlregress.core.methods.local.loess import loess
+
+METHODS: dict[str, Method] = {
+    "loess": Method(loess, frozenset({"weights", "span"})),
+    "kernel": Method(kernel, frozenset({"weights"})),
+}

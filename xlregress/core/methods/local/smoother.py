@@ -1,0 +1,124 @@
+"""What loess and kernel regression share: each fitted value is a weighted sum of the y."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from xlregress.core.arrays import Array, mean, norm, ratio
+from xlregress.core.design import Design
+from xlregress.core.errors import NumericalError, RegressionError, listing
+from xlregress.core.estimate import Estimate
+from xlregress.core.methods.local.moments import Moments, times
+from xlregress.core.problem import Problem
+from xlregress.core.table import Table
+
+MOST_PAIRS = 1_000_000_000  # new points × rows
+
+
+class Smoothed(NamedTuple):
+    values: Array
+    variances: Array  # in units of the variance of an observation of weight 1
+    own_shares: Array  # what a row of weight 1 at that very point counts for in its value
+
+
+def smoothed(sums: Moments, inverse: Array, terms: Array) -> Smoothed:
+    """The local fits, each read at its own point, whose terms are given."""
+    reading = times(inverse, terms)
+    parts = (sums.cross, times(sums.squares, reading), terms)
+    return Smoothed(*(np.einsum("jp,jp->p", reading, part) for part in parts))
+
+
+class Data:
+    """A problem's columns that vary, its y and its weights, all brought to sizes near 1."""
+
+    def __init__(self, problem: Problem) -> None:
+        sample, response, model, settings = self.problem = problem
+        if not settings.intercept:
+            raise RegressionError(
+                f"method={settings.method} has no intercept to leave out. Remove intercept=no."
+            )
+        self.design = Design(sample, model, settings, centre=False)
+        matrix, names = self.design.matrix, self.design.terms[1:]
+        lowest, highest = matrix.min(axis=0), matrix.max(axis=0)
+        self._kept = np.flatnonzero(highest > lowest)
+        if not len(self._kept):
+            raise NumericalError(
+                f"No predictor varies: {listing(names)} cannot explain {sample.y_name}. Add rows "
+                "with other x."
+            )
+        self.names = [names[j] for j in self._kept]
+        self.notes = tuple(
+            f"{name} does not vary and was left out." for name in names if name not in self.names
+        )
+        # A power of two, so that equal gaps between rows stay equal.
+        self.units = np.ldexp(1.0, np.frexp((highest / 2 - lowest / 2)[self._kept])[1])
+        self.x = np.asfortranarray(matrix[:, self._kept] / self.units)
+        self.y_centre = mean(response, sample.weights)
+        self.y_unit = float(np.abs(response - self.y_centre).max()) or 1.0
+        self.y = (response - self.y_centre) / self.y_unit
+        weights = np.ones(len(response)) if sample.weights is None else sample.weights
+        self.weight_unit = float(weights.max())
+        self.weights = weights / self.weight_unit
+
+    def points(self, table: Table) -> Array:
+        return self.design.build(table)[:, self._kept] / self.units
+
+
+def refuse_many_points(points: int, rows: int) -> None:
+    if points * rows > MOST_PAIRS:
+        raise RegressionError(
+            f"With {rows:,} rows of data this method forecasts at most {MOST_PAIRS // rows:,} "
+            "points at a time. Use fewer."
+        )
+
+
+def smoother_estimate(
+    data: Data,
+    smooth: Callable[[Array], Smoothed],
+    extras: Mapping[str, float],
+    description: str,
+) -> Estimate:
+    fitted, weights, rows = smooth(data.x), data.weights, len(data.y)
+    residuals = data.y - fitted.values
+    trace = float(weights @ fitted.own_shares)
+    # The expected SSE over sigma², were the smoother unbiased: tr (I − L)′(I − L).
+    df = rows - 2 * trace + float(weights @ fitted.variances)
+    if not df > 0.5:
+        raise NumericalError(
+            f"method={data.problem.settings.method} passes through every point here, so it smooths "
+            "nothing. Add rows, use fewer predictors or, for loess, raise span."
+        )
+    scatter = norm(residuals, weights) / math.sqrt(df) * data.y_unit
+
+    def predict(table: Table) -> tuple[Array, Array]:
+        points = data.points(table)
+        means, errors = np.full((2, len(points)), np.nan)
+        defined = np.flatnonzero((np.abs(points) < 1e100).all(axis=1))
+        if len(defined):
+            found = smooth(points[defined])
+            means[defined] = found.values * data.y_unit + data.y_centre
+            errors[defined] = np.sqrt(found.variances) * scatter
+        return means, errors
+
+    caveat = (
+        "It has no coefficients, equation or tests. Its limits allow for noise, but not for the "
+        "flattening of peaks and dips."
+    )
+    return Estimate(
+        terms=(),
+        coefficients=np.empty(0),
+        root=None,
+        residuals=residuals * data.y_unit,
+        df_model=rows - 1 - df,
+        df_residual=df,
+        predict=predict,
+        sigma=scatter * math.sqrt(data.weight_unit),
+        extras={"Effective parameters": trace, **extras},
+        notes=(*data.notes, f"{description} {caveat}"),
+    )
+
+
+def standard_deviations(x: Array) -> Array:
+    return np.array([ratio(norm(c - mean(c)), math.sqrt(len(c) - 1)) for c in x.T])

@@ -1,0 +1,33 @@
+"""Coefficients that vary from place to place."""
+
+from xlregress.functions.example_sheet import ADS, SALES, Ref
+from xlregress.functions.worksheet import worksheet_function
+from xlregress.sheet.cells import Cells
+from xlregress.sheet.dataset import read_dataset
+from xlregress.sheet.models import model_text
+from xlregress.sheet.options import NO_OPTIONS, Options
+from xlregress.sheet.output import Output
+from xlregress.sheet.tables.local import local_coefficients
+
+
+@worksheet_function(SALES, ADS, Ref("E1:F13"), None, "bandwidth=4")
+def REGLOCAL(
+    y: Cells,
+    x: Cells,
+    coordinates: Cells,
+    model: Cells = None,
+    options: Options = NO_OPTIONS,
+    weights: Cells = None,
+) -> Output:
+    """Geographically weighted regression: each row's own coefficients, from a fit in which nearby
+    rows count most. Enter it in the header's row and it lines up with the data.
+
+    A row at distance d has the weight EXP(-0.5*(d/bandwidth)^2). Without the option `bandwidth`,
+    the one with the lowest AICc is used. Distances are straight lines, so give projected
+    coordinates, not degrees. `show` also reaches the columns `Standard Error <term>`,
+    `t Stat <term>`, `Fitted` and `Residual`, and the figures `Bandwidth`, `AICc`,
+    `Effective parameters`, `Standard Error` and `R Square of y`.
+    """
+    text = model_text(model)
+    dataset = read_dataset(y, x, weights, options, coordinates=coordinates)
+    return local_coefficients(dataset, text, options)
