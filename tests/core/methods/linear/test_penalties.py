@@ -113,3 +113,8 @@ def test_no_penalty_is_least_squares(stackloss, method):
     )
     with pytest.raises(RegressionError, match="at least 3 rows"):
         fit([1, 2], method=method)
+
+
+def test_long_cross_validation_is_refused(random):
+    with pytest.raises(RegressionError, match="Give the option lambda"):
+        fit(random.normal(size=1_001), random.normal(size=(1_001, 1_001)), method="lasso")

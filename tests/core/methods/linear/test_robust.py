@@ -51,3 +51,17 @@ def test_limits_cover_with_outliers(coverage, method):
         return fit(2 * x + random.normal(size=50) * (1 + 9 * wild), x, method=method)
 
     assert 0.92 <= coverage(simulate, 2) <= 0.98
+
+
+def test_a_category_of_two_far_rows_has_errors_only_if_they_keep_some_weight(random, method):
+    y = np.append(random.normal(size=20), [-50, 50])
+    result = fit(y, {"group": ["a"] * 20 + ["b"] * 2}, method=method)
+    assert np.isnan(result.std_errors).all() == (method == "bisquare")
+    assert ("set aside" in " ".join(result.notes)) == (method == "bisquare")
+
+
+def test_an_outlier_does_not_take_its_category_with_it(random, method):
+    y = np.repeat([0.0, 10], [80, 20]) + random.normal(size=100)
+    y[-1] = 5_000
+    result = fit(y, {"group": ["a"] * 80 + ["b"] * 20}, method=method)
+    assert result.coefficients[1] == pytest.approx(10, abs=1)

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 
 from xlregress.core.arrays import Array, Indices, norm
 from xlregress.core.errors import NumericalError
@@ -28,17 +29,17 @@ class _Series:
             earlier, changes = earlier[:, self.gaps == 1], changes[:, self.gaps == 1]
         cross = changes @ earlier.T
         self.changes, self.cross = changes @ changes.T, cross + cross.T
-        self.levels = earlier @ earlier.T
+        self.levels, self.first = earlier @ earlier.T, data[:, :1] * data[:, 0]
 
     def rho(self, step: Array) -> float:
         """The regression of each residual on the one before."""
-        mix = np.append(-step, 1.0)
-        return float(1 + (mix @ self.cross @ mix) / (2 * mix @ self.levels @ mix))
+        mix = np.concatenate([step, (-1.0,)])
+        return float(1 + mix.dot(self.cross).dot(mix) / mix.dot(self.levels).dot(mix) / 2)
 
     def gram(self, rho: float) -> Array:
         """Of the transformed data."""
         gram = self.changes + (1 - rho) * self.cross + (1 - rho) ** 2 * self.levels
-        gram += (1 - rho * rho) * self.data[:, :1] * self.data[:, 0]
+        gram += (1 - rho * rho) * self.first
         if len(self.breaks):
             resumed = self.innovations(self.data, rho, self.breaks)
             gram += resumed @ resumed.T
@@ -67,7 +68,7 @@ def prais_winsten(problem: Problem) -> Estimate:
     shocks = np.append(stationary * residuals[0], series.innovations(residuals, rho, slice(None)))
     size = norm(shocks)
     sigma = size / math.sqrt(start.df_residual)
-    root = np.linalg.inv(np.linalg.cholesky(series.gram(rho)[:-1, :-1])).T * sigma
+    root = dtrtri(dpotrf(series.gram(rho)[:-1, :-1])[0])[0] * sigma
     figures = (rho, sigma * start.unit, (norm(np.diff(shocks)) / size) ** 2)
     note = (
         f"Each error is taken to follow the one in the row above, with rho = {rho:.4g} "
@@ -87,7 +88,7 @@ def _iterate(series: _Series) -> tuple[float, Array]:
                 "missing trend or curve to the model, or regress changes in y on changes in x."
             )
         gram = series.gram(rho)
-        step: Array = np.asarray(np.linalg.solve(gram[:-1, :-1], gram[:-1, -1]))
+        step = dposv(gram[:-1, :-1], gram[:-1, -1])[1]
         previous, rho = rho, series.rho(step)
         if abs(rho - previous) < 1e-11:
             return previous, step

@@ -18,7 +18,7 @@ BISQUARE_K = 4.685
 _NORMAL_MAD = 0.6744897501960817
 _TOLERANCE = 1e-10  # of a standard error
 _NO_SCALE = 1e-13  # of least squares' residual norm
-_UNSUPPORTED = 1e-10  # the weight left in some direction of the coefficients
+_UNSUPPORTED = 1e-8  # the weight left in some direction of the coefficients
 
 
 class Loss(NamedTuple):
@@ -78,20 +78,27 @@ def _reweight(start: Start, loss: Loss) -> tuple[Array, float]:
     rows, rank = columns.shape
     step, residuals, guard = np.zeros(rank), target, np.eye(rank) * _UNSUPPORTED
     size = before = scale = math.inf
+    # From least squares, the bisquare would set aside for good any category that an outlier drags.
+    current = _HUBER
     for iteration in range(min(20_000, max(200, 10**10 // (rows * (rank + 10) ** 2)))):
         latest = middle(np.abs(residuals)) / _NORMAL_MAD
         if latest < _NO_SCALE:
             return step, 0.0
         # The scale and the fit can chase each other for ever, unless the scale is held back.
         scale = latest if iteration < 50 else scale + (latest - scale) / 4
-        weights = loss.weight(residuals / scale)
+        weights = current.weight(residuals / scale)
         if size > min(scale, before / 3):  # else the last factor is serving well enough
             factor = dpotrf((columns.T * weights) @ columns + guard)[0]
-        change = dpotrs(factor, (weights * residuals) @ columns)[0]
+        pull = (weights * residuals) @ columns
+        change = dpotrs(factor, pull)[0]
         step += change
         residuals = target - columns @ step
-        before, size = size, norm(change)
-        if max(size, abs(latest - scale)) <= _TOLERANCE * scale + _NO_SCALE / 100:
+        # Measured under the weights: where no row has any, the change is only rounding.
+        before, size = size, math.sqrt(abs(change @ pull))
+        if current is not loss:
+            if size < scale / 2 or iteration > 100:
+                current, size, before = loss, math.inf, math.inf
+        elif max(size, abs(latest - scale)) <= _TOLERANCE * scale + _NO_SCALE / 100:
             return step, scale if scale > 100 * _NO_SCALE else 0.0
     raise NumericalError(
         f"method={start.problem.settings.method} did not settle on one fit. Use method=lad, "

@@ -41,7 +41,7 @@ def theil_sen(problem: Problem) -> Estimate:
 
     @lru_cache(maxsize=4)
     def slope_limits(level: float) -> tuple[float, float]:
-        variance = (_rank_variance(np.zeros(len(x))) - _rank_variance(x) - _rank_variance(y)) / 18
+        variance = len(x) * (len(x) - 1) * (2 * len(x) + 5) / 18 - _tied(x) - _tied(y)
         reach = float(normal_quantile(0.5 + level / 2) * np.sqrt(variance))
         if not reach < pairs - 1:
             return math.nan, math.nan
@@ -54,7 +54,8 @@ def theil_sen(problem: Problem) -> Estimate:
     )
 
 
-def _rank_variance(values: Array) -> float:
-    """What ties take from 18 times the variance of Kendall's score; all tied, the whole of it."""
-    ties = 1.0 * np.unique(values, return_counts=True)[1]
-    return float((ties * (ties - 1)) @ (2 * ties + 5))
+def _tied(values: Array) -> float:
+    """What ties take from the variance of Kendall's score: t(t − 1)(2t + 5)/18 for each group."""
+    ordered = np.sort(values)
+    earlier_equals = np.arange(len(values), dtype=float) - ordered.searchsorted(ordered)
+    return float(earlier_equals @ (earlier_equals + 2)) / 3
