@@ -11,7 +11,9 @@ from xlregress import workbooks
 from xlregress.cli import output
 from xlregress.version import __version__
 from xlregress.workbooks import examples
+from xlregress.workbooks.drawing import printable
 from xlregress.workbooks.from_file import DataFile, study_of
+from xlregress.workbooks.templates import TEMPLATES, template_name
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -114,6 +116,53 @@ def report(
         if as_json
         else f"{output.as_text(study)}\n\nWrote {path.resolve()}"
     )
+
+
+@app.command()
+def fill(
+    template: Annotated[str, Argument(metavar="TEMPLATE", help=f"{', '.join(TEMPLATES)}.")],
+    data: Data,
+    y: Y,
+    x: Xs = None,
+    model: Model = "linear",
+    options: Options = "",
+    weights: Annotated[
+        str | None, Option(metavar="TEXT", help='A formula such as "1/x^2".')
+    ] = None,
+    label: Label = None,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    dates: Dates = None,
+    encoding: Encoding = None,
+    out: Out = None,
+    live: Annotated[bool, Option("--live", help="Write formulas, which need the add-in.")] = False,
+) -> None:
+    """Fill a template from a data file: with values, which open anywhere, or with formulas."""
+    name = template_name(template)
+    path = output.destination(out, f"{data.stem}_{name}", data)
+    with output.progress(data) as step:
+        step("Reading the data", 0)
+        file = DataFile(data, sheet, encoding, decimal, dates)
+        study = study_of(file, y, x or (), model, options, weights, label)
+        step("Fitting and checking", 0.25)
+        output.write(workbooks.template(name, study, live=live), path, step)
+    for note in study.notes:
+        print(f"Note: {printable(note)}")
+    print(f"Wrote {path.resolve()}")
+
+
+@app.command()
+def templates(
+    names: Annotated[
+        list[str] | None, Argument(metavar="[TEMPLATE]...", help="Default: all.")
+    ] = None,
+    to: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")] = Path(),
+) -> None:
+    """Write template workbooks, each with its worked example. No file is replaced."""
+    for name in list(map(template_name, names or TEMPLATES)):
+        path = output.destination(output.folder(to), name)
+        workbooks.save(workbooks.template(name), path)
+        print(f"Wrote {path}: {TEMPLATES[name].purpose}")
 
 
 @app.command()

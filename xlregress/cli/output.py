@@ -37,6 +37,16 @@ def destination(chosen: Path | None, stem: str, source: Path | None = None) -> P
     return chosen
 
 
+def folder(path: Path) -> Path:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RegressionError(
+            f"The folder {path} cannot be made ({error.strerror}). Choose another."
+        ) from None
+    return path
+
+
 @contextmanager
 def progress(source: Path) -> Iterator[Step]:
     """Tells of each step on standard error: as a bar in a terminal, else in a line."""

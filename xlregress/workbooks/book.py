@@ -170,6 +170,11 @@ class Page:
             self.kept.append((self.row, self.row + rows))
             self.row += rows
 
+    def leave_room(self, rows: int) -> int:
+        """Skip rows for a chart of what comes below it, with its gap and a line for a note."""
+        self.row += rows + 2
+        return self.row - rows - 2
+
     def highlight(self, area: Area, condition: str, look: Style) -> None:
         """`condition` is written for the area's first cell."""
         self.rules.append((area, {"type": "formula", "criteria": f"={condition}", "format": look}))

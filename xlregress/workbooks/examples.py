@@ -6,8 +6,8 @@ from xlregress.workbooks.book import Column
 from xlregress.workbooks.study import Study
 
 
-def column(name: str, values: Iterable[float]) -> Column:
-    return Column(name, [float(value) for value in values])
+def column(name: str, values: Iterable[float | None]) -> Column:
+    return Column(name, [None if value is None else float(value) for value in values])
 
 
 # fmt: off
@@ -41,6 +41,14 @@ BOYS = Study(
     source="Made-up heights (cm) and weights (kg) of five-year-old boys",
 )
 
+BOYS_TO_ASSESS = [
+    Column("Name", ["Boy 1", "Boy 2", "Boy 3"]),
+    column("Height", [110, 110, 110]),
+    column("Weight", [19.3, 19.7, 18.2]),
+]
+# A textbook's figures for such boys: the mean and deviation of weight, those of height, and r.
+BOYS_SUMMARY = (19.0, 0.8, 109.0, 4.4, 0.9)
+
 SHOPS = Study(
     y=column("Sales", [412, 655, 298, 540, 731, 366, 489, 602, 275, 580, 447, 690]),
     xs=[
@@ -54,15 +62,15 @@ SHOPS = Study(
 )
 
 QUARTERS = Study(
-    y=column("Orders", [118, 131, 127, 146, 152, 149, 171, 178, 174, 196, 199, 214]),
-    xs=[column("Quarter", range(1, 13))],
+    y=column("Orders", [118, 131, 127, 146, 152, 149, 171, 178, 174, 196, 199, 214, *[None] * 4]),
+    xs=[column("Quarter", range(1, 17))],
     source="Made-up orders in twelve quarters",
 )
 
 STANDARDS = Study(
     y=column("Absorbance", [0.004, 0.011, 0.162, 0.149, 0.318, 0.301, 0.455, 0.474, 0.622, 0.603,
-                            0.757, 0.779]),
-    xs=[column("Concentration", [0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10])],
+                            0.757, 0.779, 0.235, 0.512, 0.84]),
+    xs=[column("Concentration", [0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, *[None] * 3])],
     source="Made-up absorbances of six standards (mg/L), each read twice",
 )
 # fmt: on

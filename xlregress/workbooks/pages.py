@@ -18,8 +18,8 @@ from xlregress.workbooks.tables import NUMBER_WIDTH, WIDEST_TEXT, Strip, echo, s
 COMPARISON_WIDTHS = (110, 340, *[NUMBER_WIDTH] * 2, 112, *[NUMBER_WIDTH - 8] * 4)
 _CHECK_WIDTHS = (128, 186, 82, 76, 76, 340)
 _MARKED = style(bg_color=styles.AMBER)
-_HEAT = {"type": "3_color_scale", "min_color": "#E79A5A", "mid_color": "#FFFFFF"} | {
-    "max_color": "#6FA3D8", "min_type": "num", "mid_type": "num", "max_type": "num",
+_HEAT = {"type": "3_color_scale", "min_color": "#EFAE78", "mid_color": "#FFFFFF"} | {
+    "max_color": "#8DB7E2", "min_type": "num", "mid_type": "num", "max_type": "num",
     "min_value": -1, "mid_value": 0, "max_value": 1,
 }  # fmt: skip
 
@@ -171,7 +171,7 @@ def summary(book: Book, study: Study, terms: int = 0) -> None:
     )
     for i, row in enumerate(rows[: end + 6]):
         width = {2: 2, 10: 6, 15: 9, end + 5: 7}.get(i, 0)
-        header = list(row) if width else header
+        header = list(map(str, row)) if width else header
         for j, cell in enumerate(row):
             label = row[0] if i < 8 else header[j]
             if j < width or j == 0 or i == end + 3:
@@ -192,9 +192,10 @@ def summary(book: Book, study: Study, terms: int = 0) -> None:
 def heat_map(page: Page, answer: Answer, ready: str = "", room: int = 0) -> None:
     size = max(len(answer.rows), room + 1)
     rows = [tables.padded(tables.shown(row, live=True), size) for row in answer.rows]
-    header, *body = [*rows, *[[""] * size] * (size - len(rows))]
+    rows += [[""] * size] * (size - len(rows))
+    header, body = rows[0], rows[1:]
     area = page.area(0, size, size)
-    centred = styles.NUMBER + style(align="center", indent=0)
+    centred = styles.NUMBER + styles.CENTRED
     label = style(bold=True, font_color=styles.NAVY) + styles.WRAPPED
     for j, cells in enumerate(zip(*body, strict=True)):
         page.put(area.row(0).column(j), [header[j]], centred + label + style(valign="bottom"))

@@ -8,7 +8,7 @@ import numpy as np
 from xlregress.core.distributions import normal_quantile
 from xlregress.sheet.cells import Cell, CellError
 from xlregress.workbooks import styles
-from xlregress.workbooks.book import Book, Chart, Column, Series
+from xlregress.workbooks.book import CHART_ROWS, Book, Chart, Column, Page, Series
 from xlregress.workbooks.drawing import line, points
 from xlregress.workbooks.pages import Rows
 from xlregress.workbooks.study import Given, Study, literal
@@ -50,12 +50,19 @@ class Plots:
         self.is_thinned = len(study.y.cells) > MOST_POINTS and not study.is_template
         self._dots = points(size=3 if self._size > 500 else 5 if self._size > 60 else 7)
 
-    @property
-    def thinning_note(self) -> str:
-        return (
-            f"To stay light, the charts show {len(self._kept):,} of the {self._size:,} points: an "
-            "even sample and the most extreme. All figures use every row."
-        )
+    def draw(
+        self, page: Page, charts: Sequence[Chart], rows: int = CHART_ROWS, at: int | None = None
+    ) -> None:
+        """`at` is a row from `Page.leave_room`."""
+        end, page.row = page.row, page.row if at is None else at
+        page.draw(charts, rows)
+        if self.is_thinned:
+            page.text(
+                f"To stay light, the charts show {len(self._kept):,} of the {self._size:,} points: "
+                "an even sample and the most extreme. All figures use every row.",
+                styles.ASIDE,
+            )
+        page.row = max(end, page.row)
 
     def title_of(self, column: Column) -> str:
         """A template's headers change, and Calc cannot take an axis title from a cell."""

@@ -27,18 +27,14 @@ def report(study: Study, *, live: bool = False, taken: Iterable[str] = ()) -> Bo
     sections.equation(front, study)
     sections.key_figures(front, study)
     sections.findings(front, study)
-    front.draw([plots.fit([series.x._replace(ref="") for series in forecasts], forecasts)], 18)
-    if plots.is_thinned:
-        front.text(plots.thinning_note, styles.ASIDE)
+    beyond = [series.x._replace(ref="") for series in forecasts]  # live, x's range holds them
+    plots.draw(front, [plots.fit(beyond, forecasts)], 18)
     sections.function_table(front, study, "Coefficients", "REGFIT")
     sections.function_table(front, study, "How much each term matters", "REGEFFECTS")
     sections.notes(front, study)
     sections.stamp(front, study)
 
-    checks = pages.checks(book, study)
-    checks.draw(plots.diagnostics())
-    if plots.is_thinned:
-        checks.text(plots.thinning_note, styles.ASIDE)
+    plots.draw(pages.checks(book, study), plots.diagnostics())
     if fit.terms:
         pages.summary(book, study)
     if fit.settings.method in ("ols", "nonlinear") and 0 < len(study.numeric_xs) <= _MOST_COMPARED:
@@ -61,7 +57,7 @@ def _forecasts(book: Book, study: Study, curve_x: Column | None) -> list[Series]
     rows = rows_without(study.y, study.used_xs)
     if not rows:
         return []
-    xs = [_picked(x, rows) for x in study.used_xs]
+    xs = [picked(x, rows) for x in study.used_xs]
     lagged = any(variable.lag for variable in study.analysis.fit.model.inputs)
     # LAG reads the rows above, so it needs them all; that has no formula of this shape.
     new_x = with_headers([study.y, *study.xs] if lagged else xs)
@@ -72,7 +68,7 @@ def _forecasts(book: Book, study: Study, curve_x: Column | None) -> list[Series]
         found = [answer.rows[i + 1] for i in rows if i + 1 < len(answer.rows)]
         answer = answer._replace(rows=[answer.rows[0], *found], formula="")
     numbered: list[Cell] = [float(study.first_row + i) for i in rows]
-    labels = [_picked(study.labels, rows)] if study.labels else []
+    labels = [picked(study.labels, rows)] if study.labels else []
     given = [Strip([Column("Row", numbered)]), Strip(labels, kind="data"), Strip(xs, kind="data")]
     results = strip(answer, book.live, kind="series")
     title = f"Forecasts of {study.y.name}"
@@ -91,5 +87,5 @@ def _forecasts(book: Book, study: Study, curve_x: Column | None) -> list[Series]
     return [Series("Forecast", x, y, points(styles.ORANGE, 8, "diamond"))]
 
 
-def _picked(column: Column, rows: Sequence[int]) -> Column:
+def picked(column: Column, rows: Sequence[int]) -> Column:
     return column._replace(cells=[column.cells[i] for i in rows], ref="")

@@ -83,11 +83,12 @@ def _shell(book: Book, created: datetime | None) -> tuple[BytesIO, dict[Style, i
     for name, formula in book.names.items():
         workbook.define_name(name, f"={formula}")
     used = dict.fromkeys(run.style for page in book.pages for run in page.runs)
-    formats = {look: workbook.add_format(dict(look)) for look in used}
-    for row, cell_format in enumerate(formats.values()):  # a format is numbered only if it is used
-        sheets[0].write_blank(row, _LAST_COLUMN, None, cell_format)
+    for row, look in enumerate(used):  # a sample of each, from which to read its number
+        sheets[0].write_blank(row, _LAST_COLUMN, None, workbook.add_format(dict(look)))
     workbook.close()
-    return shell, {look: cell_format.xf_index for look, cell_format in formats.items()}
+    with ZipFile(shell) as parts:
+        samples = re.findall(rb'<c r="XFD\d+" s="(\d+)"', parts.read("xl/worksheets/sheet1.xml"))
+    return shell, dict(zip(used, map(int, samples), strict=True))
 
 
 def _lay_out(page: Page, sheet: Any, workbook: Any) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from xlregress.sheet.cells import CellError
 from xlregress.sheet.output import percent
 from xlregress.version import __version__
 from xlregress.workbooks import styles, tables
@@ -28,7 +27,8 @@ def equation(page: Page, study: Study) -> None:
     answer = study.ask("REGEQUATION")
     if 0 < len(answer.text) <= _LONGEST_EQUATION:
         page.gap()
-        page.text(answer.text, styles.EQUATION, guarded(answer.formula, study.ready), lines=2)
+        formula = guarded(answer.formula, study.ready)
+        page.text(answer.text, styles.EQUATION, formula, lines=2)
 
 
 def key_figures(page: Page, study: Study, labels: Sequence[str] = _KEY_FIGURES) -> None:
@@ -42,11 +42,10 @@ def key_figures(page: Page, study: Study, labels: Sequence[str] = _KEY_FIGURES) 
     page.gap()
     area = page.area(0, 2, len(labels))
     for j, (label, value) in enumerate(zip(labels, values, strict=True)):
-        centred = styles.style(align="center", indent=0)
-        page.put(area.row(0).column(j), [label], styles.NUMBER + styles.HEADER + centred)
+        page.put(area.row(0).column(j), [label], styles.NUMBER + styles.HEADER + styles.CENTRED)
         page.make_room(page.row, lines_needed(label, page.widths[j]))
         tables.figure(
-            page, area.row(1).column(j), value, label, styles.BIG + styles.RULED + centred
+            page, area.row(1).column(j), value, label, styles.BIG + styles.RULED + styles.CENTRED
         )
         if not styles.format_by_label(label):
             tables.follow_size(page, area.row(1).column(j))
@@ -67,6 +66,7 @@ def function_table(page: Page, study: Study, heading: str, function: str, room: 
     """A function's whole table, unless it holds no numbers."""
     part = strip(study.ask(function, "notes=no"), page.live)
     if any(isinstance(cell, float) for column in part.columns for cell in column.cells):
+        room = room and max(room, len(part.columns[0].cells) + 10)
         page.heading(heading)
         table(page, [part], study.ready, room)
 
@@ -111,7 +111,7 @@ def stamp(page: Page, study: Study) -> None:
         facts["Rows used"] = f"{facts['Rows used']} ({analysis.prepared.dropped:,} left out)"
     page.heading("About this analysis")
     for label, fact in facts.items():
-        if fact and rows.value is not CellError.NA:
+        if fact:
             page.put(page.area(), [label], styles.ASIDE)
             formula = f"FIXED({rows.formula},0)" if label == "Rows used" else ""
             page.text(fact, styles.PROSE, formula, left=1)

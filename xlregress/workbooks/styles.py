@@ -12,7 +12,7 @@ INK, GREY, RULE = "#222B35", "#66717E", "#DDE2E8"
 NAVY, BLUE, PALE = "#1F3A5F", "#3274B5", "#EEF3F9"
 ORANGE, AMBER, RED = "#D9730D", "#FCEBD3", "#B3261E"
 LINE_HEIGHT, ROW_HEIGHT = 18, 21  # all sizes are in pixels
-CHARACTER_WIDTH = 6.3
+CHARACTER_WIDTH = 5.8
 
 
 def style(**properties: Any) -> Style:
@@ -21,16 +21,18 @@ def style(**properties: Any) -> Style:
 
 BASE = style(font_size=10, font_color=INK, valign="vcenter")
 TEXT = BASE + style(align="left", indent=1)
-NUMBER = BASE + style(align="right", indent=1)
+NUMBER = BASE + style(align="right")
 WRAPPED = style(text_wrap=True)
 RULED = style(bottom=1, bottom_color=RULE)
 HEADER = style(bold=True, font_color=NAVY, bg_color=PALE, bottom=1, bottom_color=NAVY) + WRAPPED
 INPUT = style(bg_color="#FFFBE6", font_color="#0B3FA8", border=1, border_color="#E8DFB5")
 TITLE = BASE + style(font_size=18, bold=True, font_color=NAVY) + WRAPPED
 HEADING = BASE + style(font_size=12, bold=True, font_color=NAVY, valign="bottom")
-PROSE = BASE + style(valign="top") + WRAPPED
+PROSE = BASE + WRAPPED
+FROM_TOP = style(valign="top")
 ASIDE = PROSE + style(font_color=GREY)
 EQUATION = TEXT + style(font_size=11, bold=True, bg_color=PALE) + WRAPPED
+CENTRED = style(align="center")
 BIG = style(font_size=14, bold=True, font_color=NAVY)
 
 P_VALUE = '[<0.0001]"<0.0001";0.0000'
@@ -64,7 +66,7 @@ def format_by_label(label: Cell) -> str | None:
 
 
 def format_by_size(value: Cell) -> str:
-    size = abs(value) if isinstance(value, float) else 1.0
+    size = abs(value) * (1 + 1e-9) if isinstance(value, float) else 1.0
     return next((code for least, code in LADDER if size >= least), "0")
 
 

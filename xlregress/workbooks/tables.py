@@ -133,7 +133,7 @@ def paragraphs(page: Page, answer: Answer, ready: str, lines: int) -> None:
     formula = f"{bullet}&_xlfn.TEXTJOIN(CHAR(10)&{bullet},TRUE,{answer.formula})"
     text = "\n".join(f"•  {sentence}" for sentence in sentences)
     lines = max(lines, lines_needed(text, sum(page.widths)) + 2)
-    page.text(text, styles.PROSE, guarded(formula, ready), lines=lines)
+    page.text(text, styles.PROSE + styles.FROM_TOP, guarded(formula, ready), lines=lines)
 
 
 def _column(page: Page, area: Area, column: Column, part: Strip) -> Column:
