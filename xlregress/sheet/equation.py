@@ -85,7 +85,7 @@ def _linear_coefficients(fit: Fit) -> Array:
     values = fit.estimate.coefficients.copy()
     if fit.model.log_y and not fit.log_scale:
         chosen = values if fit.model.exponentiated == "all" else values[:1]
-        np.log(chosen, out=chosen)
+        np.log(np.abs(chosen), out=chosen)
     return values
 
 
@@ -143,7 +143,8 @@ def _sum(values: Array, names: Sequence[str], digits: int) -> str:
 def _curve(fit: Fit, values: Array, names: Sequence[str], digits: int, spell: Spell) -> str:
     """a·e^(bx), a·b^x or a·x^b."""
     assert fit.estimate.design is not None
-    parts, exponents = [number_text(math.exp(values[0]), digits)], []
+    sign = 1.0 if fit.log_scale else np.sign(fit.coefficients[0])
+    parts, exponents = [number_text(sign * math.exp(values[0]), digits)], []
     for j, column in enumerate(fit.estimate.design.columns, 1):
         logged = column.factors[0] if column.factors else None
         if math.isnan(values[j]):
