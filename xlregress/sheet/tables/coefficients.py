@@ -35,7 +35,7 @@ def scale_notes(fit: Fit) -> tuple[str, ...]:
         f"{on_logs}: coefficients and limits are those of the curve itself, while standard errors "
         "and tests are on the log scale.",
     )
-    if math.isnan(fit.coefficients[0]):
+    if fit.terms and math.isnan(fit.coefficients[0]):
         return (
             *notes,
             f"a is EXP({fit.estimate.coefficients[0]:.10g}), beyond what a cell can hold. "
