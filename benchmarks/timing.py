@@ -15,7 +15,7 @@ class Case(NamedTuple):
     target: float = 2.0  # how many times faster than the peer we mean to be
 
 
-def best_times(*jobs, seconds=1.0):
+def best_times(*jobs, seconds=0.5):
     """The best time of each job, with our cache of fits emptied before every run."""
     best, rounds = [float("inf")] * len(jobs), 0
     deadline = time.perf_counter() + seconds

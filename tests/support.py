@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from xlregress.functions import CellError
+from xlregress.functions.worksheet import UNEXPECTED
+
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -51,3 +54,32 @@ def with_header(**columns):
     """Named columns as the rows of a range."""
     values = [list(c.tolist() if hasattr(c, "tolist") else c) for c in columns.values()]
     return [list(columns), *map(list, zip(*values, strict=True))]
+
+
+def ranges(data, *names):
+    """Some of a dict's columns as one range with headers."""
+    return with_header(**{name: data[name] for name in names})
+
+
+def close(expected, rel=1e-9, abs=0.0):
+    """For a number, or rows of numbers and text, also from pandas and numpy."""
+    values = expected.tolist() if hasattr(expected, "tolist") else expected
+    if isinstance(values, list) and not all(isinstance(value, float | int) for value in values):
+        return [close(value, rel, abs) for value in values]
+    return (
+        values if isinstance(values, str | CellError) else pytest.approx(values, rel=rel, abs=abs)
+    )
+
+
+def printed(expected):
+    """Equal to a figure printed to about six decimals."""
+    return pytest.approx(expected, rel=1e-6, abs=1e-6)
+
+
+def failure(result, error=None):
+    """The sentence of a failed function."""
+    ((code, sentence),) = result
+    assert isinstance(code, CellError)
+    assert code is (error or code)
+    assert UNEXPECTED not in sentence
+    return sentence

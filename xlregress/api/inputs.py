@@ -12,6 +12,7 @@ from xlregress.core.table import Origin
 from xlregress.sheet.columns import Columns
 from xlregress.sheet.dataset import Dataset, counting, one_column, without_own_column
 from xlregress.sheet.grids import as_grid, column_names
+from xlregress.sheet.packing import RawColumn, pack_rows
 
 _ORIGIN = Origin()
 _EXCEL_EPOCH = np.datetime64("1899-12-30")
@@ -67,8 +68,14 @@ def _named(labels: list[Any], columns: list[Any], role: str) -> Columns:
     values = [_values(column if np.ndim(column) else [column]) for column in columns]
     if len({len(column) for column in values}) != 1 or any(np.ndim(c) > 1 for c in columns):
         raise RegressionError(f"{role} needs one or more distinctly named columns of equal length.")
-    cells = dict(zip(column_names(labels, len(labels), role), values, strict=True))
-    return Columns(dict(cells), len(values[0]), role, _ORIGIN, labels != [None])
+    named = zip(column_names(labels, len(labels), role), values, strict=True)
+    cells = {name: _raw(v, role) if isinstance(v, list) else v for name, v in named}
+    return Columns(cells, len(values[0]), role, _ORIGIN, labels != [None])
+
+
+def _raw(cells: list[Any], role: str) -> RawColumn:
+    rows = list(zip(cells))
+    return RawColumn(rows, 0, pack_rows(rows, 1, role)[0])
 
 
 def _values(data: Any) -> Array | list[Any]:

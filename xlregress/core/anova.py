@@ -93,6 +93,11 @@ def lack_of_fit(fit: Fit) -> tuple[FTest, float] | None:
 def nested_test(full: Fit, smaller: Fit) -> FTest:
     """Whether what `full` has beyond `smaller` is zero. Both were fitted on the same rows."""
     big, small = full.estimate, smaller.estimate
+    if big.coordinates is None and math.isnan(big.residual_norm):
+        raise RegressionError(
+            f"method={full.settings.method} has no test of nested models. Remove the option "
+            "against, or the method."
+        )
     df = small.df_residual - big.df_residual
     if df < 1 or full.log_scale != smaller.log_scale:
         raise _not_nested(full, smaller)

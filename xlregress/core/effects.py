@@ -45,7 +45,7 @@ def slopes_at_means(fit: Fit) -> dict[str, Slope]:
     for i, j in enumerate(places):
         sd = spread(table.matrix[:, j]) / math.sqrt(fit.observations)
         reach = min(sd, abs(means[i])) if abs(means[i]) > 1e-3 * sd else sd
-        steps[i] = 2.0 ** round(math.log2(reach) - 10) if reach else math.nan
+        steps[i] = 2.0 ** round(math.log2(reach) - 10) if 0 < reach < math.inf else math.nan
         points[i, :, i] += steps[i] * _STEPS
     if not places:
         return {}

@@ -1,25 +1,25 @@
 """Named columns of cells, each converted only if it is used."""
 
-from collections.abc import Collection, Sequence
-from functools import reduce
-from operator import iconcat
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from xlregress.core.arrays import Array
+from xlregress.core.arrays import Array, all_finite
 from xlregress.core.errors import RegressionError, suggestion
 from xlregress.core.expression import Variable
 from xlregress.core.table import Origin, Table
 from xlregress.sheet.cells import Cell, Grid
 from xlregress.sheet.conversion import Source, Values, categories, convert
 from xlregress.sheet.grids import column_names, name_key, ragged
+from xlregress.sheet.packing import RawColumn, may_be_boolean, pack_rows
+
+_HOLD_X = ("data", "more", "new_x", "scores")  # their unnamed columns are x1, x2...
 
 
 class Columns:
     def __init__(
         self,
-        cells: dict[str, Sequence[Any] | Array],
+        cells: dict[str, RawColumn | Array],
         size: int,
         role: str,
         origin: Origin,
@@ -35,31 +35,32 @@ class Columns:
     def from_rows(
         cls, rows: Grid, width: int, header: Sequence[Cell] | None, role: str, origin: Origin
     ) -> "Columns":
-        try:
-            flat: list[Cell] = reduce(iconcat, rows, [])
-        except TypeError:
-            raise ragged(role) from None
-        if len(flat) != len(rows) * width or (header is not None and len(header) != width):
+        if header is not None and len(header) != width:
             raise ragged(role)
-        names = column_names(
-            header, width, "x" if role in ("data", "more", "new_x", "scores") else role
-        )
-        cells = {name: flat[j::width] if width > 1 else flat for j, name in enumerate(names)}
-        return cls(dict(cells), len(rows), role, origin, header is not None)
+        names = column_names(header, width, "x" if role in _HOLD_X else role)
+        packed = pack_rows(rows, width, role)
+        cells: dict[str, RawColumn | Array] = dict(zip(names, packed, strict=True))
+        plain = all_finite(packed) and not may_be_boolean(packed)
+        if not plain:
+            cells = {name: RawColumn(rows, j, packed[j]) for j, name in enumerate(names)}
+        return cls(cells, len(rows), role, origin, header is not None, packed.T if plain else None)
 
     @classmethod
     def from_matrix(
         cls, matrix: Array, names: tuple[str, ...], role: str, origin: Origin
     ) -> "Columns":
-        cells = {name: matrix[:, j] for j, name in enumerate(names)}
-        return cls(dict(cells), len(matrix), role, origin, False, matrix)
+        cells: dict[str, RawColumn | Array] = {name: matrix[:, j] for j, name in enumerate(names)}
+        return cls(cells, len(matrix), role, origin, False, matrix)
 
     def without(self, name: str) -> "Columns":
         cells = {other: column for other, column in self.cells.items() if other != name}
         return Columns(cells, self.size, self.role, self.origin, self.labelled)
 
     def head(self, size: int) -> "Columns":
-        cells = {name: column[:size] for name, column in self.cells.items()}
+        cells = {
+            name: column.head(size) if isinstance(column, RawColumn) else column[:size]
+            for name, column in self.cells.items()
+        }
         return Columns(cells, size, self.role, self.origin, self.labelled)
 
     def find(self, typed: str, purpose: str) -> str:
@@ -83,8 +84,8 @@ class Columns:
             return categories(self.cells[name], self.source(name))
         return convert(self.cells[name], self.source(name), allow_text=True)
 
-    def read(self, names: Collection[str], categorical: Collection[str] = ()) -> dict[str, Values]:
-        return {name: self.values(name, name in categorical) for name in names}
+    def read(self) -> dict[str, Values]:
+        return {name: self.values(name) for name in self.names}
 
 
 def match_column(typed: str, names: Sequence[str]) -> str | None:

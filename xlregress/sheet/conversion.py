@@ -1,10 +1,7 @@
 """One column of cells as numbers or as categories: the rules that every input follows."""
 
 import math
-import struct
-from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
-from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +12,7 @@ from xlregress.core.errors import RegressionError
 from xlregress.core.table import Origin
 from xlregress.sheet.cells import CellError, ErrorInCell
 from xlregress.sheet.grids import is_missing, is_number, label_text
+from xlregress.sheet.packing import RawColumn, may_be_boolean, pack
 
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 
@@ -37,21 +35,21 @@ class Source(NamedTuple):
         return f"{self.origin.place(position).capitalize()} of {column}"
 
 
-def convert(cells: Sequence[Any] | Array, source: Source, *, allow_text: bool = False) -> Values:
+def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = False) -> Values:
     """Numbers; or categories, if `allow_text` and that is what the column holds."""
-    if isinstance(cells, np.ndarray):
-        return Values(checked(cells, source))
-    numbers = _packed(cells)
-    if numbers is not None and not _hides_booleans(numbers, cells):
-        return Values(checked(numbers, source))
-    if allow_text and isinstance(cells[0], str) and _only_words(cells):
-        return categories(cells, source)
-    numbers = np.frombuffer(bytearray(_pack([c if type(c) is float else math.nan for c in cells])))
-    texts, booleans = _read_odd_cells(cells, numbers, source)
+    if isinstance(column, np.ndarray):
+        return Values(checked(column, source))
+    numbers = column.numbers.copy()
+    if may_be_boolean(numbers) and bool in set(map(type, cells := column.cells())):
+        numbers[[type(cell) is bool for cell in cells]] = math.nan
+    odd = np.flatnonzero(np.isnan(numbers))
+    if allow_text and len(odd) == len(numbers) and _only_words(cells := column.cells()):
+        return _categories(cells, source)
+    texts, booleans = _read_odd_cells(column, odd.tolist(), numbers, source)
     words = _read_texts(texts, numbers, source)
     if words:
         if allow_text and _mostly_words(words, numbers):
-            return categories(cells, source)
+            return categories(column, source)
         raise _word_error(*next(iter(words.items())), source, allow_text)
     if booleans and np.isnan(numbers).all():
         numbers[list(booleans)] = list(booleans.values())
@@ -62,9 +60,16 @@ def convert(cells: Sequence[Any] | Array, source: Source, *, allow_text: bool = 
     return Values(checked(numbers, source))
 
 
-def categories(cells: Sequence[Any] | Array, source: Source) -> Values:
+def categories(column: RawColumn | Array, source: Source) -> Values:
     """Each distinct value as a level, in sorted order with numbers first."""
-    items = cells.tolist() if isinstance(cells, np.ndarray) else cells
+    return _categories(cells_of(column), source)
+
+
+def cells_of(column: RawColumn | Array) -> list[Any]:
+    return column.tolist() if isinstance(column, np.ndarray) else column.cells()
+
+
+def _categories(items: list[Any], source: Source) -> Values:
     distinct = dict.fromkeys(items)
     if False in distinct and not all(is_missing(c) or isinstance(c, bool) for c in items):
         # FALSE is what IF(test, x) leaves; as a key it would pass for 0.
@@ -80,7 +85,7 @@ def categories(cells: Sequence[Any] | Array, source: Source) -> Values:
     order = sorted(labels, key=_level_order)
     codes = {key: float(code) for code, key in enumerate(order)}
     code_of = {cell: codes.get(key, math.nan) for cell, key in distinct.items()}  # type: ignore[arg-type]
-    numbers = np.frombuffer(_pack(list(map(code_of.__getitem__, items))))
+    numbers = pack(list(map(code_of.__getitem__, items)))
     return Values(numbers, tuple(labels[key] for key in order))
 
 
@@ -91,38 +96,20 @@ def checked(numbers: Array, source: Source) -> Array:
     return numbers
 
 
-def _pack(cells: Sequence[Any]) -> bytes:
-    # Twice as fast as numpy's own conversion, and it refuses text instead of parsing it.
-    return struct.Struct(f"{len(cells)}d").pack(*cells)
-
-
-def _packed(cells: Sequence[Any]) -> Array | None:
-    try:
-        return np.frombuffer(_pack(cells))
-    except struct.error:
-        return None
-
-
-def _hides_booleans(numbers: Array, cells: Sequence[Any]) -> bool:
-    return bool(np.count_nonzero(numbers * numbers == numbers)) and bool in set(map(type, cells))
-
-
-def _only_words(cells: Sequence[Any]) -> bool:
-    """A quick yes for the usual column of categories: a few labels, none with a digit."""
-    return all(
-        cell is None or (isinstance(cell, str) and not any(map(str.isdigit, cell)))
-        for cell in set(cells)
-    ) and any(not is_missing(cell) and cell.strip("-–—. ") for cell in set(cells[:100]))
+def _only_words(cells: list[Any]) -> bool:
+    """A quick yes for the usual column of categories: labels without a digit."""
+    labels = [cell for cell in set(cells) if not is_missing(cell)]
+    plain = all(isinstance(label, str) and not any(map(str.isdigit, label)) for label in labels)
+    return plain and any(any(map(str.isalpha, label)) for label in labels)
 
 
 def _read_odd_cells(
-    cells: Sequence[Any], numbers: Array, source: Source
+    column: RawColumn, positions: list[int], numbers: Array, source: Source
 ) -> tuple[dict[int, str], dict[int, bool]]:
     """Fill in the numbers that are not floats; return the texts and booleans by position."""
-    texts, booleans = {}, {}
-    for position in np.flatnonzero(np.isnan(numbers)).tolist():
-        cell = cells[position]
-        if cell is None or is_missing(cell):
+    texts, booleans, (rows, j, _) = {}, {}, column
+    for position, cell in [(i, cell) for i in positions if (cell := rows[i][j]) is not None]:
+        if is_missing(cell):
             continue
         if isinstance(cell, str):
             texts[position] = cell
@@ -131,17 +118,19 @@ def _read_odd_cells(
         elif isinstance(cell, CellError):
             raise _cell_error(position, cell, source)
         else:
-            numbers[position] = _other_number(cell, lambda at=position: source.place(at))  # type: ignore[misc]
+            numbers[position] = _other_number(cell, position, source)
     return texts, booleans
 
 
-def _other_number(cell: Any, place: Callable[[], str]) -> float:
+def _other_number(cell: Any, position: int, source: Source) -> float:
     if isinstance(cell, date):
         moment = cell if isinstance(cell, datetime) else datetime(cell.year, cell.month, cell.day)
         return (moment.replace(tzinfo=None) - _EXCEL_EPOCH) / timedelta(days=1)
-    if isinstance(cell, Number) and not isinstance(cell, complex) and abs(cell) < 1e308:  # type: ignore[arg-type]
-        return float(cell)  # type: ignore[arg-type]
-    raise RegressionError(f"{place()} holds something that no cell can. Use numbers or text.")
+    try:
+        return float(cell)
+    except (TypeError, OverflowError):
+        place = source.place(position)
+        raise RegressionError(f"{place} holds what no cell can. Use a number or text.") from None
 
 
 def _read_texts(texts: dict[int, str], numbers: Array, source: Source) -> dict[int, str]:

@@ -12,6 +12,7 @@ from xlregress.sheet.columns import Columns
 from xlregress.sheet.grids import as_grid, is_blank, name_key, transposed
 from xlregress.sheet.layout import lay_out
 from xlregress.sheet.options import Options
+from xlregress.sheet.packing import RawColumn
 
 
 class Dataset(NamedTuple):
@@ -93,12 +94,18 @@ def without_own_column(x: Columns, y: Columns) -> Columns:
     for name, cells in x.cells.items():
         if both_labelled and name_key(name) != name_key(y_name):
             continue
-        if isinstance(cells, np.ndarray) and isinstance(y_cells, np.ndarray):
-            if np.array_equal(cells, y_cells, equal_nan=True):
-                return x.without(name)
-        elif isinstance(cells, list) and isinstance(y_cells, list) and cells == y_cells:
+        if _same_cells(cells, y_cells):
             return x.without(name)
     return x
+
+
+def _same_cells(a: RawColumn | Array, b: RawColumn | Array) -> bool:
+    first, second = (c.numbers if isinstance(c, RawColumn) else c for c in (a, b))
+    if not len(first) or first[0] < second[0] or first[0] > second[0]:
+        return False
+    if isinstance(a, RawColumn) and isinstance(b, RawColumn):
+        return a.cells() == b.cells()
+    return np.array_equal(first, second, equal_nan=True)
 
 
 def _oriented(grid: Grid, role: str, horizontal: bool, size: int) -> Grid:

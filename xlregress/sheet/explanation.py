@@ -166,7 +166,7 @@ def _quality(fit: Fit, level: float) -> Iterator[str]:
             if p < 1 - level
             else f"The equation as a whole is not significant {evidence}: chance could give it."
         )
-    if not math.isnan(error := good.approximation_error):
+    if math.isfinite(error := good.approximation_error):
         rule = f"{thresholds.GOOD_ERROR_PERCENT:g}-{thresholds.ACCEPTABLE_ERROR_PERCENT:g}%"
         verdict = "within" if error <= thresholds.GOOD_ERROR_PERCENT else "at the edge of"
         verdict = "above" if error > thresholds.ACCEPTABLE_ERROR_PERCENT else verdict

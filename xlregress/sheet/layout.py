@@ -113,8 +113,9 @@ def _find_header(ranges: list[Grid], labels: bool | None, word: str) -> tuple[in
         candidates = [next((i for i, row in enumerate(top) if not all(map(is_blank, row))), 0)]
     filled = {i: sum(not is_blank(cell) for cell in top[i]) for i in candidates}
     header = max(reversed(candidates), key=filled.__getitem__)
-    if filled.get(header - 1, 0) >= filled[header] > 1 or (
-        header - 1 in filled and _looks_like_units(top[header])
+    above_is_text = header - 1 in filled and not any(map(_is_value, top[header - 1]))
+    if above_is_text and (
+        filled[header - 1] >= filled[header] > 1 or _looks_like_units(top[header])
     ):
         header -= 1  # the last full row of text is the units under it
     return header, candidates[-1] + 1
@@ -127,13 +128,13 @@ def _header_candidates(top: list[list[Cell]], lead_width: int) -> list[int]:
         lead = [cell for cell in row[:lead_width] if not is_missing(cell)]
         named = any(is_word(cell) and any(map(str.isalnum, str(cell))) for cell in lead)
         if any(map(_is_value, row)):
-            # Headers such as years may stand beside y's, but a second such row is data.
+            # A title or header may hold a year, but under a full row of headers it is data.
             full = candidates and all(not is_blank(cell) for cell in top[candidates[-1]])
             if named and not full and _words_over_numbers([r[:lead_width] for r in top], i):
                 candidates.append(i)
-            elif not lead and not candidates:
-                continue
-            break
+            elif lead or candidates:
+                break
+            continue
         if not any(map(is_word, row)):
             continue
         if i + 1 == len(top) or _heads_numbers(top, i):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ from xlregress.sheet.dataset import Dataset
 from xlregress.sheet.models import read_model
 from xlregress.sheet.options import Options
 from xlregress.sheet.totals import totals_note, totals_row
+
+_NAME = attrgetter("name")
 
 
 class Prepared(NamedTuple):
@@ -104,20 +107,16 @@ def _columns_used(
 def _table(
     x: Columns, wanted: tuple[Variable, ...], y: Array, options: Options, settings: Settings
 ) -> Table:
-    categorical = {x.find(name, "categorical") for name in options.categorical}
-    if settings.cluster:
-        categorical.add(settings.cluster)
-    if x.matrix is not None and not categorical and _are_all(wanted, x.names):
+    categorical = [settings.cluster] if settings.cluster else []
+    for name in options.categorical:
+        categorical.append(x.find(name, "categorical"))
+    if x.matrix is not None and not categorical and tuple(map(_NAME, wanted)) == x.names:
         return Table(x.names, x.matrix)
     read = {
         name: x.values(name, name in categorical) if name in x.cells else Values(y)
         for name in dict.fromkeys(variable.column for variable in wanted)
     }
     return assemble(wanted, read, len(y))
-
-
-def _are_all(wanted: tuple[Variable, ...], names: tuple[str, ...]) -> bool:
-    return len(wanted) == len(names) and tuple([v.name for v in wanted]) == names
 
 
 def _complete(sample: Sample, needed: Array | None) -> tuple[Sample, Mask | None]:
@@ -142,7 +141,7 @@ def _dropped_notes(
 ) -> tuple[str, ...]:
     origin, rows = dataset.y.origin, np.flatnonzero(gaps)
     if table.matrix is dataset.x.matrix:  # taken as given, so not yet checked for infinities
-        dataset.x.read(dataset.x.names)
+        dataset.x.read()
     unavoidable = max(variable.lag for variable in wanted)  # LAG has nothing above the first rows
     if options.missing == "error" and rows[-1] >= unavoidable:
         row = int(rows[rows >= unavoidable][0])

@@ -5,7 +5,7 @@ import math
 from xlregress.core.errors import RegressionError
 from xlregress.core.table import Origin
 from xlregress.sheet.cells import CellError, Cells, ErrorInCell
-from xlregress.sheet.conversion import Source, convert
+from xlregress.sheet.columns import Columns
 from xlregress.sheet.grids import as_grid, is_word, single_cell
 
 
@@ -19,7 +19,7 @@ def number_argument(cells: Cells, name: str) -> float:
     if isinstance(cell, CellError):
         raise ErrorInCell(f"{name} is {cell}. Correct the cell that it refers to.", cell)
     if not (is_word(cell) or isinstance(cell, bool)):
-        value = float(convert([cell], Source(name, name, Origin())).numbers[0])
+        value = float(Columns.from_rows([[cell]], 1, None, name, Origin()).numbers(name)[0])
         if not math.isnan(value):
             return value
     raise RegressionError(f"{name} must be a number. Type one, or refer to a cell that holds one.")

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from xlregress.core.arrays import Array
 from xlregress.sheet.columns import Columns
+from xlregress.sheet.conversion import cells_of
 from xlregress.sheet.grids import is_missing, is_word
 
 FEWEST_SUMMED = 4
@@ -46,7 +46,7 @@ def _is_mean(value: float, above: Array) -> bool:
 
 def _closes(x: Columns, name: str, row: int) -> bool:
     """Whether this column holds its own total there, or a label such as "Total", or nothing."""
-    cells: Any = x.cells[name]
+    cells = cells_of(x.cells[name])
     if is_missing(cells[row]):
         return True
     if is_word(cells[row]):

@@ -43,7 +43,7 @@ def read_variables(options: Options, **ranges: Cells) -> Variables:
     columns, notes = _joined(list(layout.columns.values())), layout.notes
     if options.totals == "drop":
         columns, notes = _without_totals(columns, notes)
-    read = columns.read(columns.names)
+    read = columns.read()
     texts = [name for name, values in read.items() if values.levels is not None]
     numeric = {name: values.numbers for name, values in read.items() if values.levels is None}
     if all(np.isnan(values).all() for values in numeric.values()):

@@ -1,5 +1,7 @@
 """Ordinary and weighted least squares."""
 
+from __future__ import annotations  # or the inner functions' are built on every call
+
 import math
 
 from xlregress.core.arrays import Array, row_norms

@@ -3,6 +3,8 @@
 It declines whenever its own estimate of the rounding error is above what we promise.
 """
 
+from __future__ import annotations  # or the inner functions' are built on every call
+
 import math
 from collections.abc import Callable
 
@@ -27,7 +29,7 @@ def solve(
     step = 1 + rows // 256
     block = stack(x, y, intercept) if whole else stack(x[::step], y[::step], intercept)
     # Any shift near the means will do: the column of ones takes up the rest.
-    shift = block.dot(block[0]) / block.shape[1] if intercept else np.zeros(width)
+    shift = block.dot(block[0]) / float(block.shape[1]) if intercept else np.zeros(width)
     shift[0] = 0.0
     offsets = shift[:, None]
 

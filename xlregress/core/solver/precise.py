@@ -6,6 +6,8 @@ were conditioned, and each pass improves T by about six digits. Column j of the 
 residual of column j on those before it: tiny for a redundant column, and the fit's residual for y.
 """
 
+from __future__ import annotations  # or the inner functions' are built on every call
+
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -103,7 +105,9 @@ def solve(
         effects=effects / scale[-1] / unit,
         residuals=residuals / scale[-1],
         residual_norm=norm(residuals, shares) / scale[-1] / unit,
-        redundant={j: _sources(sweep.transform, j, spreads) for j in sweep.negligible if j < last},
+        redundant={
+            j: _sources(sweep.transform, j, spreads, sizes) for j in sweep.negligible if j < last
+        },
         noise=1e-13 * (norm(step) + floor) / scale[-1] / unit,
         evaluate=evaluate,
     )
@@ -167,6 +171,7 @@ def _sweep(
     return _Sweep(improved, whitening[:, :rank], sorted(negligible), bool(settled))
 
 
-def _sources(transform: Array, column: int, spreads: Array) -> tuple[int, ...]:
+def _sources(transform: Array, column: int, spreads: Array, sizes: Array) -> tuple[int, ...]:
     shares = np.abs(transform[:column, column]) * spreads[:column]
-    return tuple(np.flatnonzero(shares > 1e-6 * spreads[column]).tolist())
+    least = max(1e-6 * spreads[column], REDUNDANCY * sizes[column])
+    return tuple(np.flatnonzero(shares > least).tolist())

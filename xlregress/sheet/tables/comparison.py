@@ -48,6 +48,10 @@ def comparison(dataset: Dataset, texts: list[str], options: Options) -> Output:
     if len(failures) == len(rows):
         raise failures[0]
     rows.sort(key=_rank)
+    if sum(math.isnan(row[-1]) for row in rows) - len(failures) > 1:
+        notes.append(
+            "Models without an AICc are ranked by R Square of y, which favours more terms."
+        )
     return from_rows(HEADER, rows, list(dict.fromkeys(notes)))
 
 

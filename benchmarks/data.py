@@ -1,0 +1,26 @@
+"""Ordinary data: correlated columns with non-zero means, clean and as people keep it."""
+
+import numpy as np
+
+
+def regression(rows, columns, seed=0):
+    random = np.random.default_rng(seed)
+    shared = random.normal(size=(rows, 1))
+    x = (0.7 * shared + 0.7 * random.normal(size=(rows, columns))) * random.uniform(1, 20, columns)
+    x += random.uniform(150, 400, columns)
+    signal = x @ random.uniform(0.5, 3, columns)
+    return 30 + signal + random.normal(scale=0.3 * signal.std(), size=rows), x
+
+
+def messy(y, x, tail=0, seed=0):
+    """Headers, 2% blanks, a date, a text category, and an empty tail as whole columns have."""
+    random = np.random.default_rng(seed)
+    cells = x.astype(object)
+    cells[:, 0] = (45_000.0 + random.integers(0, 1500, len(y))).astype(object)
+    cells[:, -1] = random.choice(np.array(["North", "South", "East", "West"], object), len(y))
+    cells[random.random(x.shape) < 0.02] = None
+    header = ("Date", *(f"Factor {j}" for j in range(1, x.shape[1] - 1)), "Region")
+    # Copying each number puts it in memory where a host's own conversion would.
+    rows = (tuple(c + 0.0 if type(c) is float else c for c in row) for row in cells.tolist())
+    y_cells = (("Sales",), *((value,) for value in y.tolist()), *((None,) for _ in range(tail)))
+    return y_cells, (header, *rows, *(tuple([None] * x.shape[1]) for _ in range(tail)))

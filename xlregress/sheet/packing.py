@@ -1,0 +1,71 @@
+"""Rows of cells as an array, quickly: for a large range this costs more than the fit."""
+
+import math
+import struct
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import iconcat, itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from xlregress.core.arrays import Array
+from xlregress.sheet.cells import Grid
+from xlregress.sheet.grids import is_word, ragged
+
+_BLOCK_CELLS = 8_000  # their objects stay in the processor's cache between passes
+_NAN = math.nan
+# Ways to make cells fit for packing, cheapest first. The last one takes anything.
+_CLEANERS: tuple[Callable[[list[Any]], list[Any]], ...] = (
+    lambda cells: cells,
+    lambda cells: [_NAN if cell is None else cell for cell in cells],
+    lambda cells: [cell if type(cell) is float else _NAN for cell in cells],
+)
+
+
+class RawColumn(NamedTuple):
+    """A column of cells, with its plain numbers already read."""
+
+    rows: Grid
+    position: int
+    numbers: Array  # NaN marks the cells still to be looked at; TRUE and FALSE may be 1 and 0
+
+    def cells(self) -> list[Any]:
+        return list(map(itemgetter(self.position), self.rows))
+
+    def head(self, size: int) -> "RawColumn":
+        return RawColumn(self.rows[:size], self.position, self.numbers[:size])
+
+
+def pack(numbers: Sequence[Any]) -> Array:
+    # Twice as fast as numpy's own conversion, and it refuses text instead of parsing it.
+    return np.frombuffer(struct.Struct(f"{len(numbers)}d").pack(*numbers))
+
+
+def pack_rows(rows: Grid, width: int, role: str) -> Array:
+    """columns × rows, with NaN for any cell that is not a plain number."""
+    packed, step, effort = np.empty((width, len(rows))), _BLOCK_CELLS // width + 1, 0
+    for start in range(0, len(rows), step):
+        block = rows[start : start + step]
+        try:
+            cells: list[Any] = reduce(iconcat, block, [])
+        except TypeError:
+            raise ragged(role) from None
+        if len(cells) != len(block) * width or (width > 1 and max(map(len, block)) > width):
+            raise ragged(role)
+        if str in map(type, block[0]):
+            for j in (j for j, cell in enumerate(block[0]) if is_word(cell)):
+                cells[j::width] = [_NAN] * len(block)  # probably categories
+        while True:
+            try:
+                packed[:, start : start + step] = (
+                    pack(_CLEANERS[effort](cells)).reshape(-1, width).T
+                )
+                break
+            except struct.error:
+                effort += 1
+    return packed
+
+
+def may_be_boolean(numbers: Array) -> bool:
+    return bool(np.count_nonzero(numbers == 0.0) or np.count_nonzero(numbers == 1.0))
