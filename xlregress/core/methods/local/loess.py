@@ -31,8 +31,8 @@ _FEW_PAIRS = 60_000  # points × rows, below which weighing every pair is the qu
 def loess(problem: Problem) -> Estimate:
     data = Data(problem)
     _refuse_unsuitable(data)
-    span = DEFAULT_SPAN if problem.settings.span is None else problem.settings.span
-    smoother = _Loess(data, span)
+    smoother = _Loess(data, problem.settings.span)
+    span = smoother.span
     description = f"Loess fits a quadratic around each point, with span={span:.6g}."
     return smoother_estimate(data, smoother, {"Span": span}, description)
 
@@ -56,8 +56,23 @@ def _refuse_unsuitable(data: Data) -> None:
         )
 
 
+def _checked_span(span: float | None, rows: int, terms: int) -> float:
+    needed = terms + 2  # the last neighbour has no weight, and an exact fit smooths nothing
+    if rows < needed:
+        raise NumericalError(
+            f"method=loess needs at least {needed} complete rows here, but there are only {rows}. "
+            "Add rows, or fit a line."
+        )
+    least = max(math.ceil(1000 * needed / rows) / 1000, SMALLEST_SPAN)
+    if span is not None and (rows * span + 1e-5 < needed or span < SMALLEST_SPAN):
+        raise NumericalError(
+            f"span={span:.6g} is too small to smooth {rows:,} rows. Use span={least:g} or more."
+        )
+    return max(DEFAULT_SPAN, least) if span is None else span
+
+
 class _Loess:
-    def __init__(self, data: Data, span: float) -> None:
+    def __init__(self, data: Data, span: float | None) -> None:
         rows, columns = data.x.shape
         order = np.argsort(data.x[:, 0])
         self.x, self.y = np.asfortranarray(data.x[order]), data.y[order]
@@ -70,9 +85,9 @@ class _Loess:
         binary = [((c == c.min()) | (c == c.max())).all() and columns > 1 for c in self.x.T]
         pairs = combinations_with_replacement(range(columns), 2)
         self.pairs = [(i, j) for i, j in pairs if i != j or not binary[i]]
-        self.neighbours = min(math.floor(rows * min(span, 1.0) + 1e-5), rows)
-        self.stretch = math.sqrt(max(span, 1.0))
-        self._refuse_small_span(span, 1 + columns + len(self.pairs))
+        self.span = _checked_span(span, rows, 1 + columns + len(self.pairs))
+        self.neighbours = math.floor(rows * min(self.span, 1.0) + 1e-5)
+        self.stretch = math.sqrt(max(self.span, 1.0))
 
     def __call__(self, points: Array) -> Smoothed:
         if self.x.shape[1] > 1:
@@ -84,19 +99,6 @@ class _Loess:
         is_small = len(points) * len(self.x) < _FEW_PAIRS
         found = self._by_pairs(points, self.centre) if is_small else self._by_powers(distinct)
         return Smoothed(*(values[places] for values in self._mended(points, found)))
-
-    def _refuse_small_span(self, span: float, terms: int) -> None:
-        rows, needed = len(self.x), terms + 2
-        if rows < needed:
-            raise NumericalError(
-                f"method=loess needs at least {needed} complete rows here, but there are only "
-                f"{rows}. Add rows, or fit a line."
-            )
-        if self.neighbours < needed or span < SMALLEST_SPAN:
-            least = max(math.ceil(1000 * needed / rows) / 1000, SMALLEST_SPAN)
-            raise NumericalError(
-                f"span={span:.6g} is too small to smooth {rows:,} rows. Use span={least:g} or more."
-            )
 
     def _terms(self, columns: list[Array]) -> Array:
         products = [columns[i] * columns[j] for i, j in self.pairs]

@@ -124,4 +124,4 @@ def _minimum(
 def _narrowest(column: Array) -> float:
     """Below half the usual gap between rows the error hardly changes, but the fit is the data."""
     gaps = np.diff(np.unique(column))
-    return max(float(np.median(gaps)) / 2 * len(gaps) / len(column), 1e-4)
+    return max(float(np.median(gaps)) / 2 * (len(gaps) + 1) / len(column), 1e-4)

@@ -85,12 +85,12 @@ def smoother_estimate(
     trace = float(weights @ fitted.own_shares)
     # The expected SSE over sigma², were the smoother unbiased: tr (I − L)′(I − L).
     df = rows - 2 * trace + float(weights @ fitted.variances)
-    if not df > 0.5:
-        raise NumericalError(
-            f"method={data.problem.settings.method} passes through every point here, so it smooths "
-            "nothing. Add rows, use fewer predictors or, for loess, raise span."
-        )
-    scatter = norm(residuals, weights) / math.sqrt(df) * data.y_unit
+    notes, scatter = data.notes, math.nan
+    if df > 0.5:
+        scatter = norm(residuals, weights) / math.sqrt(df) * data.y_unit
+    else:
+        notes += ("The curve all but passes through every point, so its limits are #N/A.",)
+        df = max(df, 0.0)
 
     def predict(table: Table) -> tuple[Array, Array]:
         points = data.points(table)
@@ -116,7 +116,7 @@ def smoother_estimate(
         predict=predict,
         sigma=scatter * math.sqrt(data.weight_unit),
         extras={"Effective parameters": trace, **extras},
-        notes=(*data.notes, f"{description} {caveat}"),
+        notes=(*notes, f"{description} {caveat}"),
     )
 
 

@@ -1,11 +1,13 @@
 """An equation laid over rows of data."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array, Indices, all_finite, norm
+from xlregress.core.arrays import Array, Indices, norm
 from xlregress.core.domain import values_of
 from xlregress.core.methods.nonlinear.tape import Tape
 from xlregress.core.table import Table
@@ -29,7 +31,8 @@ class Target(NamedTuple):
         return Target(self.y[rows], _rows_of(self.scale, rows), self.size)
 
 
-class Curve(NamedTuple):
+@dataclass(slots=True)
+class Curve:
     tape: Tape
     constants: Sequence[Any]  # the tape's: a number, or one for each row
     rows: int
@@ -43,21 +46,35 @@ class Curve(NamedTuple):
     def take(self, rows: Indices) -> "Curve":
         return Curve(self.tape, [_rows_of(c, rows) for c in self.constants], len(rows))
 
+    def thinned(self, rows: int) -> "Curve":
+        if self.rows <= rows:
+            return self
+        return self.take(np.linspace(0, self.rows - 1, rows).astype(np.intp))
+
+    def values(self, parameters: Array) -> Array:
+        values = np.empty(self.rows)
+        for block, slots in self._forward(parameters):
+            values[block] = slots[-1]
+        return values
+
     def __call__(self, parameters: Array) -> tuple[Array, Array]:
         """The values, and their derivatives as parameters × rows."""
         values, jacobian = np.empty(self.rows), np.empty((len(parameters), self.rows))
-        for first in range(0, self.rows, _BLOCK_ROWS):
-            block, constants = slice(first, first + _BLOCK_ROWS), self.constants
-            if self.rows > _BLOCK_ROWS:
-                constants = [_rows_of(constant, block) for constant in constants]
-            slots = self.tape.forward(list(parameters), constants)
+        for block, slots in self._forward(parameters):
             values[block] = slots[-1]
             for limits in (False, True):
                 for j, row in enumerate(self.tape.backward(slots, range(len(parameters)), limits)):
                     jacobian[j, block] = row
-                if all_finite(jacobian[:, block]):
+                if math.isfinite(np.add.reduce(jacobian[:, block], axis=None)):
                     break
         return values, jacobian
+
+    def _forward(self, parameters: Array) -> Iterator[tuple[slice, list[Any]]]:
+        for first in range(0, self.rows, _BLOCK_ROWS):
+            block, constants = slice(first, first + _BLOCK_ROWS), self.constants
+            if self.rows > _BLOCK_ROWS:
+                constants = [_rows_of(constant, block) for constant in constants]
+            yield block, self.tape.forward(list(parameters), constants)
 
 
 def _rows_of(values: Any, rows: Indices | slice) -> Any:

@@ -70,7 +70,7 @@ class Point:
 
     @property
     def has_converged(self) -> bool:
-        return self.is_within(_CONVERGED, 10.0)
+        return self.noise < 1e-5 and self.is_within(_CONVERGED, 10.0)
 
     @property
     def is_perfect(self) -> bool:

@@ -1,6 +1,7 @@
 """Least squares for an equation in parameters."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,10 +14,12 @@ from xlregress.core.methods.nonlinear.curve import Curve, Target
 from xlregress.core.methods.nonlinear.descent import descend
 from xlregress.core.methods.nonlinear.inference import allowed_steps, estimate_at, f_against_mean
 from xlregress.core.methods.nonlinear.minimum import Minimiser
+from xlregress.core.methods.nonlinear.swarm import project
 from xlregress.core.methods.nonlinear.tape import Tape, tape_of
 from xlregress.core.problem import Problem
 from xlregress.core.table import Table
 
+MOST_OPERATIONS = 500  # that involve a parameter
 _NO_F = (
     "F is #N/A, since a flat line is no regular case of this curve. REGFTEST gives the textbook "
     "F from the correlation index."
@@ -26,6 +29,10 @@ _NO_F = (
 def fit_equation(problem: Problem) -> Estimate:
     tape = tape_of(problem.model)
     _refuse_categories(problem)
+    if len(tape.steps) > MOST_OPERATIONS:
+        raise RegressionError(
+            f"The equation does over {MOST_OPERATIONS} operations on its parameters. Simplify it."
+        )
     most_steps = allowed_steps(problem, len(tape.parameters), len(tape.steps))
     curve = Curve.over(tape, problem.sample.x)
     target = Target.of(problem.response, problem.sample.weights)
@@ -106,7 +113,7 @@ def _undefined(problem: Problem, minimiser: Minimiser) -> NumericalError:
         if not all_finite(np.atleast_1d(values)):
             return undefined([constant], sample, int(np.argmin(np.isfinite(values))))
     trials = (np.full(len(curve.tape.parameters), value) for value in (0.7, 1.3, -0.7))
-    row = int(np.argmin(min((np.isfinite(curve(trial)[0]) for trial in trials), key=_failures)))
+    row = int(np.argmin(min((np.isfinite(curve.values(trial)) for trial in trials), key=_failures)))
     inputs = variables(curve.tape.equation)
     where = listing(f"{v.name} is {sample.x.column(v.name)[row]:g}" for v in inputs)
     return NumericalError(
@@ -125,22 +132,27 @@ def _contains_mean(curve: Curve) -> bool:
 
     Only then has F against the mean its distribution. In a + b·e^(cx), b = 0 leaves c free.
     """
-    tape = curve.tape
-    if not tape.linear or tape.has_corners:
+    parameters = _flat_parameters(curve.tape)
+    if parameters is None:
         return False
-    if curve.rows > 2_000:
-        curve = curve.take(np.linspace(0, curve.rows - 1, 2_000).astype(np.intp))
+    # A row with x = 0 can still rule it out, as in a·x/(b + x).
+    return bool(np.abs(curve.values(parameters) - 1).max() < 1e-9)
+
+
+@lru_cache(maxsize=256)
+def _flat_parameters(tape: Tape) -> Array | None:
+    """Regular parameters that make the equation 1 on arbitrary data; tried at all 0 and all 1."""
+    if not tape.linear or tape.has_corners:
+        return None
+    names = tuple(variable.name for variable in variables(tape.equation))
+    curve = Curve.over(tape, Table(names, np.random.default_rng(0).random((200, len(names)))))
     flat = Target.of(np.ones(curve.rows), None)
-    for value in (0.0, 1.0)[: 1 + bool(tape.nonlinear)]:
-        parameters = np.full(len(tape.parameters), value)
-        parameters[tape.linear] = 1.0
-        values = tape.forward(list(parameters), curve.constants)[-1]
-        if tape.nonlinear and not np.ptp(values) <= 1e-14 * abs(values[0]):
-            continue
-        point = descend(curve, flat, parameters, 3)
-        if point is not None and point.is_perfect and not point.dependent:
-            return True
-    return False
+    for value in (0.0, 1.0):
+        start = project(curve, flat, np.full((1, len(tape.parameters)), value))
+        point = descend(curve, flat, start.parameters[0], 3) if start.squares[0] < 1e-12 else None
+        if point and point.is_perfect and not point.dependent and point.sizes.min() > 1e-6:
+            return point.parameters
+    return None
 
 
 def _doubts(problem: Problem, tape: Tape, minimiser: Minimiser, errors: Array) -> list[str]:
@@ -153,6 +165,8 @@ def _doubts(problem: Problem, tape: Tape, minimiser: Minimiser, errors: Array) -
         )
     if not point.has_converged:
         notes.append("The best fit lies at a corner of the equation, so its limits are rough.")
+    if _has_pole(minimiser.curve, minimiser.parameters):
+        notes.append("The fitted equation divides by 0 between two rows, so do not trust it there.")
     # Alone, a change of one standard error would move the curve by more than y varies.
     reach = spread(problem.response, problem.sample.weights) / minimiser.target.size
     loose = (errors > np.abs(point.parameters)) & (errors * point.sizes > reach)
@@ -163,6 +177,16 @@ def _doubts(problem: Problem, tape: Tape, minimiser: Minimiser, errors: Array) -
             "well, and the limits are rough."
         )
     return notes
+
+
+def _has_pole(curve: Curve, parameters: Array) -> bool:
+    first = len(parameters) + len(curve.constants)
+    divisors = [s.arguments[1] for s in curve.tape.steps if s.name == "/"]
+    divisors = [slot for slot in divisors if slot >= first]
+    if not divisors:
+        return False
+    slots = curve.tape.forward(list(parameters), curve.thinned(2_000).constants)
+    return any(slots[slot].min() < 0 < slots[slot].max() for slot in divisors)
 
 
 def _names_note(problem: Problem) -> str:

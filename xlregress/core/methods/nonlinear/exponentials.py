@@ -100,10 +100,10 @@ def _restate(problem: Problem, basis: Basis, estimate: Estimate) -> None:
     too_far = np.abs(values[raised]) > 700
     if too_far.any():
         j = int(too_far.argmax())
+        name = f"The base of {basis.design.terms[j]}" if j else "a" if level > 0 else "-a"
         notes.append(
-            f"{'The base of ' * bool(j)}{basis.design.terms[j]} is {'-' * (level < 0 and not j)}"
-            f"EXP({values[j]:.10g}), beyond what a cell can hold. Forecasts are not affected; for "
-            "the equation, count x from a nearer origin or in other units."
+            f"{name} is EXP({values[j]:.10g}), beyond what a cell can hold. Forecasts are not "
+            "affected; for the equation, count x from a nearer origin or in other units."
         )
     values[raised] = np.where(too_far, math.nan, np.exp(values[raised]))
     values[0] *= math.copysign(1.0, level)

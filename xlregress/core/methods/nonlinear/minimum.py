@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from xlregress.core.arrays import Array
+from xlregress.core.arrays import Array, row_norms
 from xlregress.core.errors import NumericalError, listing
 from xlregress.core.methods.nonlinear.curve import Curve, Target
 from xlregress.core.methods.nonlinear.descent import Function, Point, descend
 from xlregress.core.methods.nonlinear.magnitudes import Magnitudes
-from xlregress.core.methods.nonlinear.search import search
+from xlregress.core.methods.nonlinear.search import scan, search
 from xlregress.core.methods.nonlinear.symmetry import conventional
 
 _QUICK_STEPS = 60  # a start that needs more does better with its linear parameters solved for
@@ -56,10 +56,11 @@ class Minimiser:
                 "the curve bends."
             )
         steps = np.abs(self.point.root @ self.point.effects / self.point.parameters)
+        name = names[int(np.nan_to_num(steps).argmax())]
         return NumericalError(
-            f"The fit did not converge: {names[int(np.nan_to_num(steps).argmax())]} does not "
-            "settle, so the curve may not suit the data. Choose another model, or give starting "
-            f"values, as in start={names[0]}:1."
+            f"The fit did not converge: {name} does not settle, so the curve may not suit the "
+            "data. Choose a simpler model, add data where the curve levels off, or give starting "
+            f"values, as in start={name}:1."
         )
 
     def _starts(self) -> Iterator[Array]:
@@ -71,6 +72,15 @@ class Minimiser:
         steps = min(most_steps or self._most_steps, self._most_steps, self._steps_left)
         self._steps_left -= steps // 2
         point = descend(self._function(start), self.target, start[self.moving], steps)
+        for _ in range(4 if self.curve.tape.has_corners else 0):
+            if point is None or (point.has_converged and not self.curve.tape.thresholds):
+                break
+            start, before = start.copy(), point.misfit
+            start[self.moving] = point.parameters
+            start = scan(self.curve, self.target, start)
+            point = descend(self._function(start), self.target, start[self.moving], steps)
+            if point is not None and point.misfit > before * (1 - 1e-9):
+                break
         if point is None:
             return False
         if self.point is not None and point.misfit > self.point.misfit * (1 + 1e-9) + point.noise:
@@ -100,9 +110,10 @@ class Minimiser:
         return (point.has_converged or at_corner) and not self._undetermined(point)
 
     def _undetermined(self, point: Point) -> list[int]:
-        """Those that others can stand in for, and those that have ceased to matter."""
-        idle = np.abs(point.parameters) * point.sizes < 1e-12
+        """Those that others can stand in for, and those that rounding alone could move far."""
+        blur = 1e4 * point.noise * row_norms(point.root)
+        idle = blur > np.abs(point.parameters)
         if idle.any():  # or is the parameter just 0?
-            idle &= Magnitudes(self.curve, self.target.y).typical[self.moving] * point.sizes < 1e-12
+            idle &= blur > Magnitudes(self.curve, self.target.y).typical[self.moving]
             idle[[j in self.curve.tape.linear for j in self.moving]] = False
-        return sorted({*point.dependent, *np.flatnonzero(idle).tolist()})
+        return point.dependent or np.flatnonzero(idle).tolist()

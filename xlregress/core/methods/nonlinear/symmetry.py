@@ -7,6 +7,7 @@ such matters. Without one, parameters are positive where they can be, and like t
 import math
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -22,17 +23,12 @@ _ROWS = 500  # enough to tell whether two curves are the same
 def conventional(curve: Curve, parameters: Array, wished: Mapping[int, float]) -> Array:
     """`wished` holds values whose signs and order should be followed."""
     tape = curve.tape
-    signs = {j: math.copysign(1.0, wished.get(j, 1.0)) for j in tape.nonlinear}
-    wrong = [j for j, sign in signs.items() if parameters[j] * sign < 0]
-    for flipped in [wrong] * (len(wrong) > 1) + [[j] for j in wrong]:
-        if parameters[flipped[0]] * signs[flipped[0]] < 0:
-            trial = parameters.copy()
-            trial[flipped] *= -1
-            parameters = _if_same(curve, parameters, trial)
-    for j in _phases(tape):
-        trial = parameters.copy()
-        trial[j] = wished.get(j, 0.0) + math.remainder(trial[j] - wished.get(j, 0.0), math.tau)
-        parameters = _if_same(curve, parameters, trial)
+    phases = _phases(tape)
+    parameters = _with_signs(curve, parameters, wished, phases)
+    for j in phases:
+        parameters = parameters.copy()
+        near = wished.get(j, 0.0)
+        parameters[j] = near + math.remainder(parameters[j] - near, math.tau)
     for terms in _like_terms(tape):
         keys = [next((j for j in term if j in tape.nonlinear), term[0]) for term in terms]
         places = np.argsort([wished.get(j, 0.0) for j in keys], kind="stable")
@@ -41,20 +37,44 @@ def conventional(curve: Curve, parameters: Array, wished: Mapping[int, float]) -
     return parameters
 
 
-def _if_same(curve: Curve, parameters: Array, trial: Array) -> Array:
-    """The trial, with its linear parameters adjusted, if it can draw the same curve."""
-    if curve.rows > _ROWS:
-        curve = curve.take(np.linspace(0, curve.rows - 1, _ROWS).astype(np.intp))
-    values = curve.tape.forward(list(parameters), curve.constants)[-1]
-    found = project(curve, Target.of(values, None), trial[None])
-    return found.parameters[0] if found.squares[0] < 1e-20 else parameters
+def _with_signs(
+    curve: Curve, parameters: Array, wished: Mapping[int, float], phases: list[int]
+) -> Array:
+    tape = curve.tape
+    # What a wrong sign costs: most where it was asked for, nothing in a phase.
+    signs = np.array([math.copysign(1.0, wished.get(j, 1.0)) for j in range(len(parameters))])
+    costs = np.array([(1 + 9 * (j in wished)) * (j not in phases) for j in range(len(signs))])
+    costs[tape.nonlinear] *= 3
+    while tape.nonlinear and (cost := (parameters * signs < 0) @ costs):
+        part = curve.thinned(_ROWS)
+        values = part.values(parameters)
+        trials = np.array(list(_moves(parameters, tape.nonlinear, signs, phases)))
+        trials, squares = project(part, Target.of(values, None), trials)
+        trial_costs = np.where(squares < 1e-20, (trials * signs < 0) @ costs, cost)
+        if trial_costs.min() >= cost:
+            break
+        parameters = trials[trial_costs.argmin()]
+    return parameters
+
+
+def _moves(parameters: Array, bent: list[int], signs: Array, phases: list[int]) -> Iterator[Array]:
+    """Changes that leave some equations' curves as they are, once the linear parameters follow."""
+    unit = np.eye(len(parameters))
+    wrong = [j for j in bent if parameters[j] * signs[j] < 0]
+    pairs = list(islice(combinations(bent, 2), 100))
+    for flipped in (wrong, *([j] for j in wrong), *map(list, pairs)):
+        yield parameters * (1 - 2 * unit[flipped].sum(axis=0))
+    for i, j in pairs:
+        yield parameters + (unit[i] - unit[j]) * (parameters[j] - parameters[i])
+    for j in phases:
+        yield parameters + math.pi * unit[j]
 
 
 def _phases(tape: Tape) -> list[int]:
-    """The parameters that are added inside a sine or a cosine."""
-    waves = {step.arguments[0] for step in tape.steps if step.name in ("SIN", "COS")}
-    sums = (step for step in tape.steps if step.result in waves and step.name in ("+", "-"))
-    return [slot for step in sums for slot in step.arguments if slot in tape.nonlinear]
+    """The parameters whose one use is to be added inside a sine or a cosine."""
+    sums = (step for step in tape.steps if step.result in tape.waves and step.name in ("+", "-"))
+    added = [slot for step in sums for slot in step.arguments if slot in tape.nonlinear]
+    return [j for j in added if sum(step.arguments.count(j) for step in tape.steps) == 1]
 
 
 @lru_cache(maxsize=256)

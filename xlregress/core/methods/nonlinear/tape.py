@@ -17,7 +17,7 @@ _RULES: Mapping[str, tuple[_Rule, ...]] = {
     "-": (lambda d, *_: d, lambda d, *_: -d),
     "*": (lambda d, f, a, b: d * b, lambda d, f, a, b: d * a),
     "/": (lambda d, f, a, b: d / b, lambda d, f, a, b: -(f / b) * d),
-    "^": (lambda d, f, a, b: d * b * a ** (b - 1), lambda d, f, a, b: d * f * np.log(a)),
+    "^": (lambda d, f, a, b: d * b * (f / a), lambda d, f, a, b: d * f * np.log(a)),
     "negate": (lambda d, *_: -d,),
     "LN": (lambda d, f, a: d / a,),
     "LOG": (
@@ -71,6 +71,8 @@ class Tape:
         reached = {slot for *_, slot in self._plan(tuple(range(len(parameters))))}
         # The c of IF(x<c, a, b), by which the equation has no derivative.
         self.thresholds = [j for j in self.nonlinear if j not in reached]
+        # The slots that hold an angle.
+        self.waves = [s.arguments[0] for s in self.steps if s.name in ("SIN", "COS", "TAN")]
         self.has_corners = any(
             step.name in ("ABS", "MAX", "MIN") or step.name not in _RULES for step in self.steps
         )
