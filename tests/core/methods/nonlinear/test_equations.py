@@ -79,6 +79,12 @@ def test_a_perfect_fit_has_no_tests():
     assert column(table, "P-value") == [CellError.NA] * 2
 
 
+def test_an_exact_polynomial_in_years_is_still_fitted():
+    years = X * 2 + 2000
+    fit = xlregress.fit((years - 2005) ** 3 + 7, years, "y = a + b*x + c*x^2 + d*x^3")
+    assert fit.coefficients == pytest.approx([7 - 2005**3, 3 * 2005**2, -3 * 2005, 1], rel=1e-6)
+
+
 def test_notes_name_the_parameters_and_raise_doubts():
     assert "Parameters: a and Doze. Columns of the data: Dose." in notes(
         REGFIT(*DATA, "y = a*Dose + Doze")
@@ -99,6 +105,7 @@ def test_notes_name_the_parameters_and_raise_doubts():
         (0 * X + 3, X, "4pl", {}, "do not determine"),
         (1.0 * (X > 4), X, "logistic-curve", {}, "do not determine|did not converge"),
         (1.0 * (X == 8), X, "4pl", {}, "do not determine|did not converge"),
+        (np.eye(14)[-1], np.linspace(1, 10, 14), "4pl", {}, "do not determine|did not converge"),
         (Y, X % 1, "gompertz", {}, "do not determine"),
         (Y[:3], X[:3], "4pl", {}, "at least 4 complete rows"),
         (Y, X - 1, "y = a*LN(x) + b", {}, r"LN\(x\) cannot be computed in row 1"),

@@ -70,11 +70,13 @@ class Point:
 
     @property
     def has_converged(self) -> bool:
-        return self.noise < 1e-5 and self.is_within(_CONVERGED, 10.0)
+        # Noise that is both large and all that is left means the parameters have run away.
+        is_clear = self.noise < max(1e-3 * self.misfit, 1e-10)
+        return is_clear and self.is_within(_CONVERGED, 10.0)
 
     @property
     def is_perfect(self) -> bool:
-        return self.misfit <= 2 * self.noise
+        return self.misfit <= min(2 * self.noise, 1e-11)
 
     @property
     def dependent(self) -> list[int]:

@@ -163,7 +163,7 @@ def _doubts(problem: Problem, tape: Tape, minimiser: Minimiser, errors: Array) -
             f"The curve jumps at {listing(tape.parameters[j] for j in tape.thresholds)}: nearby "
             "values fit equally well, and the other standard errors take the jump as known."
         )
-    if not point.has_converged:
+    if tape.nonlinear and not point.has_converged:
         notes.append("The best fit lies at a corner of the equation, so its limits are rough.")
     if _has_pole(minimiser.curve, minimiser.parameters):
         notes.append("The fitted equation divides by 0 between two rows, so do not trust it there.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from xlregress.core.arrays import Array, row_norms
+from xlregress.core.arrays import Array, norm, row_norms
 from xlregress.core.errors import NumericalError, listing
 from xlregress.core.methods.nonlinear.curve import Curve, Target
 from xlregress.core.methods.nonlinear.descent import Function, Point, descend
@@ -105,9 +105,20 @@ class Minimiser:
         return of_moving
 
     def _is_sound(self, point: Point) -> bool:
+        if not self.curve.tape.nonlinear:
+            return not point.dependent  # the first step was the solution
         # At a corner, such as that of MAX(x-c, 0) on a row's x, the slope never falls to zero.
         at_corner = self.curve.tape.has_corners and point.is_stuck
-        return (point.has_converged or at_corner) and not self._undetermined(point)
+        if not (point.has_converged or at_corner) or self._undetermined(point):
+            return False
+        return not point.is_perfect or self.curve.tape.has_corners or self._follows_slopes(point)
+
+    def _follows_slopes(self, point: Point) -> bool:
+        """False where a perfect fit is only rounding, as when huge terms cancel to 0 and 1."""
+        nudged = point.parameters + 1e-6 / point.lengths / np.arange(1, len(point.lengths) + 1)
+        expected = (nudged - point.parameters) @ point.jacobian
+        found = (self.curve.values(nudged) - point.values) * self.target.scale
+        return norm(found - expected) <= 0.1 * norm(expected)
 
     def _undetermined(self, point: Point) -> list[int]:
         """Those that others can stand in for, and those that rounding alone could move far."""
