@@ -1,6 +1,7 @@
 """Timing two ways of doing one job, turn about, so that both meet the same machine."""
 
 import time
+import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ def duration(seconds):
 
 def run(cases):
     """Print a Markdown table, and return the cases that missed their target."""
+    warnings.simplefilter("ignore")  # the peers' complaints would break up the table
     print("| Job | xlregress | Peer | Its time | Ratio |\n|---|---|---|---|---|")
     missed = []
     for case in cases:

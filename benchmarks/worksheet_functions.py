@@ -56,7 +56,7 @@ def on_each_sheet(label, y, x):
     peer = partial(peers.forecast, y, x, 30)
     yield case("REGFORECAST", label, (y, x, new, None, "show=all"), "statsmodels", peer)
     yield case("REGSCALE", label, (y, x, new), "statsmodels", partial(peers.scale, y, x, 30))
-    groups = tuple((f"g{i % max(len(y) // 1000, 2)}",) for i in range(len(y)))
+    groups = tuple((cell and f"g{i % (2 + len(y) // 1000)}",) for i, (cell,) in enumerate(y))
     yield case("REGBY", label, (y, x, groups), "statsmodels", partial(peers.by_group, y, x, groups))
 
 
@@ -70,7 +70,9 @@ def on_their_own_inputs():
         peer = partial(peers.inverse, y, x, y[:20])
         yield case("REGINVERSE", label, (y, x, y[:20]), "statsmodels", peer)
         yield case("REGVARTEST", label, (y, x), "scipy", partial(peers.variance_test, y, x))
-        yield case("REGNORMS", label, (19, 0.8, 109, 4.4, 0.9, x), "numpy", partial(peers.norms, x))
+        yield case(
+            "REGNORMS", label, (19.0, 0.8, 109.0, 4.4, 0.9, x), "numpy", partial(peers.norms, x)
+        )
     yield case(
         "REGSAMPLESIZE", "5 predictors", (None, 5), "statsmodels", partial(peers.sample_size, 5)
     )

@@ -1,7 +1,6 @@
 """Arrays, dicts of columns and data frames as the columns that the sheet layer reads."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -46,12 +45,7 @@ def columns_of(data: Any, role: str) -> Columns:
     matrix = values[:, None] if values.ndim == 1 else values
     if matrix.ndim != 2 or not matrix.shape[1]:
         raise RegressionError(f"{role} must be a column or a table, not of shape {values.shape}.")
-    return Columns.from_matrix(matrix, _default_names(matrix.shape[1], role), role, _ORIGIN)
-
-
-@lru_cache(maxsize=64)
-def _default_names(width: int, role: str) -> tuple[str, ...]:
-    return column_names(None, width, "x" if role == "new_x" else role)
+    return Columns.from_matrix(matrix, role, _ORIGIN)
 
 
 def _beside(y: Columns, data: Any, role: str) -> Columns:

@@ -61,6 +61,9 @@ def term_tests(fit: Fit) -> dict[str, FTest]:
 
 
 def _last_squares(coefficients: Array, root: Array, chosen: list[int], last: int) -> float:
+    if len(chosen) == 1:
+        score = ratio(float(coefficients[chosen[0]]), norm(root[chosen[0]]))
+        return score * score
     scores = whitened(coefficients[chosen], root[chosen])[-last:]
     return float(scores @ scores)
 
@@ -72,9 +75,11 @@ def lack_of_fit(fit: Fit) -> tuple[FTest, float] | None:
         return None
     groups = np.zeros(fit.observations, dtype=np.intp)
     for variable in fit.model.inputs:
-        values, codes = np.unique(sample.x.column(variable.name), return_inverse=True)
-        if len(values) == fit.observations:
+        ordered = np.sort(sample.x.column(variable.name))
+        if (ordered[1:] != ordered[:-1]).all():
             return None
+    for variable in fit.model.inputs:
+        values, codes = np.unique(sample.x.column(variable.name), return_inverse=True)
         groups = np.unique(groups * len(values) + codes, return_inverse=True)[1]
     df_pure = fit.observations - int(groups.max()) - 1
     df_lack = estimate.df_residual - df_pure

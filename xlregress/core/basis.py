@@ -111,7 +111,7 @@ def _restate_exactly(design: Design, solution: Solution) -> Array:
         for high, low in zip(solution.coefficients, solution.remainder, strict=True)
     ]
     exact = list(centred)
-    for chain in (chain for chain in design.chains() if chain[1] in design.centres):
+    for chain in (chain for chain in design.chains if chain[1] in design.centres):
         places, offset = [0, *(j + 1 for j in chain)], -Fraction(design.centres[chain[1]])
         for power, place in enumerate(places[2:], 2):
             for lower in range(power):

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from xlregress.core.errors import RegressionError, suggestion
 from xlregress.core.expression import Variable, render, variables
 from xlregress.core.model import Model
@@ -13,13 +11,13 @@ from xlregress.core.table import Sample
 
 class Coding(NamedTuple):
     levels: tuple[str, ...]
-    present: list[int]  # codes of the levels that occur in the sample
+    present: tuple[int, ...]  # codes of the levels that occur in the sample
     baseline: int
 
     @property
-    def others(self) -> list[int]:
+    def others(self) -> tuple[int, ...]:
         # A lone level keeps its column, so that it is reported as redundant and does not vanish.
-        return [code for code in self.present if code != self.baseline] or self.present
+        return tuple(code for code in self.present if code != self.baseline) or self.present
 
 
 def level_key(label: str) -> str:
@@ -32,7 +30,7 @@ def code_categories(sample: Sample, model: Model, baselines: Sequence[str]) -> d
     _refuse_arithmetic(model, sample)
     codings = {}
     for name in (v.name for v in model.inputs if v.name in table.levels):
-        present = np.flatnonzero(np.bincount(table.column(name).astype(np.intp))).tolist()
+        present = table.present(name)
         if len(present) == len(sample.y) > 3:
             raise RegressionError(
                 f'"{name}" holds a different text in every row, so it names the rows and cannot '

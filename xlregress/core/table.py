@@ -19,6 +19,10 @@ class Table(NamedTuple):
     def column(self, name: str) -> Array:
         return self.matrix[:, self.names.index(name)]
 
+    def present(self, name: str) -> tuple[int, ...]:
+        """The codes that occur in a complete column of categories."""
+        return tuple(np.bincount(self.column(name).astype(np.intp)).nonzero()[0].tolist())
+
     def take(self, rows: Indices | slice) -> "Table":
         if isinstance(rows, slice):
             return self.with_matrix(self.matrix[rows])

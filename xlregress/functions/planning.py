@@ -1,7 +1,7 @@
 """Before the data is in: how much of it to collect, and how to weigh criteria."""
 
-from xlregress.core.design import MOST_TERMS
 from xlregress.core.sample_size import MOST_OBSERVATIONS
+from xlregress.core.terms import MOST_TERMS
 from xlregress.functions.example_sheet import Ref
 from xlregress.functions.worksheet import worksheet_function
 from xlregress.sheet.cells import Cells

@@ -29,11 +29,11 @@ class Analysis(NamedTuple):
             )
         elif fit.is_perfect:
             notes += ("The fit is perfect: with no scatter to measure, the tests are #N/A.",)
-        if len(fit.model.inputs) > 1:
+        if fit.model.name != "linear" and len(fit.model.inputs) > 1:
             notes += tuple(
                 f'The model is the {name} curve. To use only the column "{name}", write [{name}].'
                 for name in self.dataset.x.names
-                if fit.model.name == name_key(name) != "linear"
+                if fit.model.name == name_key(name)
             )
         return notes
 

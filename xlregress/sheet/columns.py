@@ -13,7 +13,8 @@ from xlregress.sheet.conversion import Source, Values, categories, convert
 from xlregress.sheet.grids import column_names, name_key, ragged
 from xlregress.sheet.packing import RawColumn, may_be_boolean, pack_rows
 
-_HOLD_X = ("data", "more", "new_x", "scores")  # their unnamed columns are x1, x2...
+# Unnamed columns are called after their argument, except in these.
+_STEMS = dict.fromkeys(("data", "more", "new_x", "scores"), "x")
 
 
 class Columns:
@@ -37,19 +38,19 @@ class Columns:
     ) -> "Columns":
         if header is not None and len(header) != width:
             raise ragged(role)
-        names = column_names(header, width, "x" if role in _HOLD_X else role)
+        names = column_names(header, width, _STEMS.get(role, role))
         packed = pack_rows(rows, width, role)
-        cells: dict[str, RawColumn | Array] = dict(zip(names, packed, strict=True))
         plain = all_finite(packed) and not may_be_boolean(packed)
-        if not plain:
-            cells = {name: RawColumn(rows, j, packed[j]) for j, name in enumerate(names)}
+        cells: dict[str, RawColumn | Array] = {}
+        for j, name in enumerate(names):
+            cells[name] = packed[j] if plain else RawColumn(rows, j, packed[j])
         return cls(cells, len(rows), role, origin, header is not None, packed.T if plain else None)
 
     @classmethod
-    def from_matrix(
-        cls, matrix: Array, names: tuple[str, ...], role: str, origin: Origin
-    ) -> "Columns":
-        cells: dict[str, RawColumn | Array] = {name: matrix[:, j] for j, name in enumerate(names)}
+    def from_matrix(cls, matrix: Array, role: str, origin: Origin) -> "Columns":
+        cells: dict[str, RawColumn | Array] = {}
+        for j, name in enumerate(column_names(None, matrix.shape[1], _STEMS.get(role, role))):
+            cells[name] = matrix[:, j]
         return cls(cells, len(matrix), role, origin, False, matrix)
 
     def without(self, name: str) -> "Columns":
@@ -77,7 +78,10 @@ class Columns:
         return Source(name, self.role, self.origin)
 
     def numbers(self, name: str) -> Array:
-        return convert(self.cells[name], self.source(name)).numbers
+        column = self.cells[name]
+        if isinstance(column, np.ndarray) and all_finite(column):
+            return column
+        return convert(column, self.source(name)).numbers
 
     def values(self, name: str, categorical: bool = False) -> Values:
         if categorical:

@@ -1,18 +1,20 @@
 """One column of cells as numbers or as categories: the rules that every input follows."""
 
+import itertools
 import math
+from collections import defaultdict
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array, all_finite
+from xlregress.core.arrays import Array, Indices
 from xlregress.core.categories import level_key
 from xlregress.core.errors import RegressionError
 from xlregress.core.table import Origin
 from xlregress.sheet.cells import CellError, ErrorInCell
 from xlregress.sheet.grids import is_missing, is_number, label_text
-from xlregress.sheet.packing import RawColumn, may_be_boolean, pack
+from xlregress.sheet.packing import UNREAD, RawColumn, may_be_boolean
 
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 
@@ -39,13 +41,18 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
     """Numbers; or categories, if `allow_text` and that is what the column holds."""
     if isinstance(column, np.ndarray):
         return Values(checked(column, source))
-    numbers = column.numbers.copy()
+    numbers = column.numbers
     if may_be_boolean(numbers) and bool in set(map(type, cells := column.cells())):
-        numbers[[type(cell) is bool for cell in cells]] = math.nan
-    odd = np.flatnonzero(np.isnan(numbers))
-    if allow_text and len(odd) == len(numbers) and _only_words(cells := column.cells()):
-        return _categories(cells, source)
-    texts, booleans = _read_odd_cells(column, odd.tolist(), numbers, source)
+        numbers[[type(cell) is bool for cell in cells]] = UNREAD
+    gaps = np.isnan(numbers)
+    if allow_text and gaps.all():
+        distinct, codes = _distinct(column.cells())
+        if _only_words(distinct):
+            return _levels(distinct, codes, source)
+    unread = (gaps & np.signbit(numbers)).nonzero()[0]
+    if not len(unread):
+        return Values(checked(numbers, source))
+    texts, booleans = _read_odd_cells(column, unread.tolist(), numbers, source)
     words = _read_texts(texts, numbers, source)
     if words:
         if allow_text and _mostly_words(words, numbers):
@@ -62,43 +69,49 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
 
 def categories(column: RawColumn | Array, source: Source) -> Values:
     """Each distinct value as a level, in sorted order with numbers first."""
-    return _categories(cells_of(column), source)
+    return _levels(*_distinct(cells_of(column)), source)
 
 
 def cells_of(column: RawColumn | Array) -> list[Any]:
     return column.tolist() if isinstance(column, np.ndarray) else column.cells()
 
 
-def _categories(items: list[Any], source: Source) -> Values:
-    distinct = dict.fromkeys(items)
-    if False in distinct and not all(is_missing(c) or isinstance(c, bool) for c in items):
+def _distinct(cells: list[Any]) -> tuple[list[Any], Indices]:
+    """The distinct cells in order of appearance, and each cell's place among them."""
+    places: dict[Any, int] = defaultdict(itertools.count().__next__)
+    codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
+    has_false = False in places and any(cell is False for cell in cells)
+    if has_false and not all(isinstance(cell, bool) or is_missing(cell) for cell in cells):
         # FALSE is what IF(test, x) leaves; as a key it would pass for 0.
-        items = [None if cell is False else cell for cell in items]
-        distinct = dict.fromkeys(items)
+        return _distinct([None if cell is False else cell for cell in cells])
+    return list(places), codes
+
+
+def _levels(distinct: list[Any], codes: Indices, source: Source) -> Values:
     labels: dict[str, str] = {}
-    for cell in distinct:
+    keys: list[str | None] = []
+    for code, cell in enumerate(distinct):
         if isinstance(cell, CellError) and cell is not CellError.NA:
-            raise _cell_error(items.index(cell), cell, source)
-        if not is_missing(cell):
-            distinct[cell] = key = level_key(label := label_text(cell))
-            labels.setdefault(key, label)
+            raise _cell_error(int(np.argmax(codes == code)), cell, source)
+        keys.append(key := None if is_missing(cell) else level_key(label_text(cell)))
+        if key is not None:
+            labels.setdefault(key, label_text(cell))
     order = sorted(labels, key=_level_order)
-    codes = {key: float(code) for code, key in enumerate(order)}
-    code_of = {cell: codes.get(key, math.nan) for cell, key in distinct.items()}  # type: ignore[arg-type]
-    numbers = pack(list(map(code_of.__getitem__, items)))
+    rank: dict[str | None, float] = {key: float(place) for place, key in enumerate(order)}
+    numbers = np.array([rank.get(key, math.nan) for key in keys]).take(codes)
     return Values(numbers, tuple(labels[key] for key in order))
 
 
 def checked(numbers: Array, source: Source) -> Array:
-    if not all_finite(numbers) and np.isinf(numbers).any():
+    if np.count_nonzero(np.isinf(numbers)):
         place = source.place(int(np.isinf(numbers).argmax()))
         raise RegressionError(f"{place} is infinite. Correct it or leave it empty.")
     return numbers
 
 
-def _only_words(cells: list[Any]) -> bool:
+def _only_words(distinct: list[Any]) -> bool:
     """A quick yes for the usual column of categories: labels without a digit."""
-    labels = [cell for cell in set(cells) if not is_missing(cell)]
+    labels = [cell for cell in distinct if not is_missing(cell)]
     plain = all(isinstance(label, str) and not any(map(str.isdigit, label)) for label in labels)
     return plain and any(any(map(str.isalpha, label)) for label in labels)
 
@@ -147,7 +160,7 @@ def _read_texts(texts: dict[int, str], numbers: Array, source: Source) -> dict[i
         raise RegressionError(
             f"{place}: {str(error).rstrip('.')}. Store the column as {kind}, not text."
         ) from None
-    numbers[list(texts)] = np.array(values, dtype=float)
+    numbers[list(texts)] = [UNREAD if value is None else value for value in values]
     return {at: text for (at, text), v in zip(texts.items(), values, strict=True) if v is None}
 
 

@@ -100,8 +100,9 @@ def without_own_column(x: Columns, y: Columns) -> Columns:
 
 
 def _same_cells(a: RawColumn | Array, b: RawColumn | Array) -> bool:
-    first, second = (c.numbers if isinstance(c, RawColumn) else c for c in (a, b))
-    if not len(first) or first[0] < second[0] or first[0] > second[0]:
+    first = a.numbers if isinstance(a, RawColumn) else a
+    second = b.numbers if isinstance(b, RawColumn) else b
+    if not len(first) or abs(first.item(0) - second.item(0)) > 0:
         return False
     if isinstance(a, RawColumn) and isinstance(b, RawColumn):
         return a.cells() == b.cells()

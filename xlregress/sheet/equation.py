@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from xlregress.core.arrays import Array, spread
-from xlregress.core.design import Column, Design
+from xlregress.core.design import Design
 from xlregress.core.domain import values_of
 from xlregress.core.errors import RegressionError, listing
 from xlregress.core.expression import (
@@ -23,6 +23,7 @@ from xlregress.core.expression import (
 )
 from xlregress.core.fit import Fit
 from xlregress.core.model import as_power
+from xlregress.core.terms import Column
 
 EXCEL_DIGITS = 15
 _FAITHFUL = 1e-6  # how far a printed equation may stray from the fit, in standard deviations of y
@@ -103,13 +104,20 @@ def _rounded(values: Array, digits: int) -> Array:
 
 def _digits(values: Array, reach: Array, tolerance: float, curve: Fit | None = None) -> int:
     """The fewest digits that keep within the tolerance; a curve prints e^b for some b."""
-    values = np.nan_to_num(values)
     printed = 0 if curve is None else len(values) if curve.model.exponentiated == "all" else 1
-    shown = np.concatenate([np.exp(values[:printed]), values[printed:]])
+    shown = []  # each printed number, and how far an error of 1 in it moves the fit
+    for j, (value, size) in enumerate(zip(values.tolist(), reach.tolist(), strict=True)):
+        if not math.isnan(value):
+            shown.append(
+                (math.exp(value), size / math.exp(value)) if j < printed else (value, size)
+            )
     for digits in range(4, 17):
-        errors = np.abs(_rounded(shown, digits) - shown)
-        errors[:printed] /= shown[:printed]
-        if errors @ reach <= tolerance or (not tolerance and digits == EXCEL_DIGITS):
+        left = tolerance
+        for value, size in shown:
+            left -= abs(float(f"{value:.{digits}g}") - value) * size
+            if left < 0:
+                break
+        if left >= 0 or (not tolerance and digits == EXCEL_DIGITS):
             return digits
     return 17
 
@@ -121,12 +129,12 @@ def _column_text(column: Column, design: Design, centre: float | None, spell: Sp
         shifted = Call("-" if centre > 0 else "+", (base, Number(abs(centre))))
         factors = (Call("^", (shifted, Number(power))),)
     parts = [render(factor, spell, within=2) for factor in factors]
-    inputs = {variable.name: variable for variable in design.model.inputs}
     for name, code in column.categories:
+        variable = next(v for v in design.model.inputs if v.name == name)
         level = design.codings[name].levels[code]
         is_numeric = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?|TRUE|FALSE", level)
         value = level if is_numeric else '"' + level.replace('"', '""') + '"'
-        parts.append(f"({spell(inputs[name])}={value})")
+        parts.append(f"({spell(variable)}={value})")
     return "*".join(parts)
 
 

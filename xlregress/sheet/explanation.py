@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xlregress.core.design import Column, Design
+from xlregress.core.design import Design
 from xlregress.core.effects import Slope, slopes_at_means
 from xlregress.core.errors import count, listing
 from xlregress.core.expression import Call, Variable, variables
 from xlregress.core.fit import Fit
 from xlregress.core.goodness import Goodness
+from xlregress.core.terms import Column
 from xlregress.sheet import thresholds
 from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.equation import equation_text

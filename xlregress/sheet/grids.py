@@ -1,22 +1,24 @@
 """Arguments as rectangles of cells: their shape, their header and where their data ends."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from xlregress.core.errors import RegressionError
 from xlregress.sheet.cells import MISSING_MARKS, Cell, CellError, Cells, Grid
 
 HEADER_SEARCH_ROWS = 50
+_SEQUENCES = (list, tuple)
 
 
 def as_grid(cells: Cells) -> Grid:
     """A scalar is one cell, and a flat list a column."""
     given: Any = cells
-    if not isinstance(given, list | tuple):
+    if not isinstance(given, _SEQUENCES):
         return as_grid(given.tolist()) if hasattr(given, "tolist") else ((given,),)
     if not given:
         return ((None,),)
-    if not isinstance(given[0], list | tuple):
+    if not isinstance(given[0], _SEQUENCES):
         return list(zip(given))
     return given if given[0] else ((None,),)
 
@@ -43,14 +45,14 @@ def is_missing(cell: object) -> bool:
 
 
 def is_number(cell: object) -> bool:
-    return isinstance(cell, float | int) and not isinstance(cell, bool) and cell == cell
+    return isinstance(cell, (float, int)) and not isinstance(cell, bool) and cell == cell
 
 
 def is_word(cell: object) -> bool:
     """Text that is neither a missing mark nor a number or date."""
     if not isinstance(cell, str) or is_missing(cell):
         return False
-    if not any(map(str.isdigit, cell)):
+    if cell.isalpha() or not any(map(str.isdigit, cell)):
         return True
     from xlregress.sheet.text_values import looks_like_value
 
@@ -93,13 +95,18 @@ def name_key(name: str) -> str:
 
 def column_names(header: Sequence[Cell] | None, width: int, stem: str) -> tuple[str, ...]:
     """Distinct names: the headers where there are any, else x, or x1, x2..."""
-    if header is None and width == 1:
-        return (stem,)
+    if header is None:
+        return _numbered(stem, width)
     names: dict[str, str] = {}
-    for j, cell in enumerate(header or [None] * width):
+    for j, cell in enumerate(header):
         unnamed = is_blank(cell) or isinstance(cell, CellError | bool)
-        name = (f"{stem}{j + 1}" if width > 1 else stem) if unnamed else label_text(cell)
-        while name_key(name) in names:
+        name = _numbered(stem, width)[j] if unnamed else label_text(cell)
+        while (key := name_key(name)) in names:
             name = f"{name} ({j + 1})"
-        names[name_key(name)] = name
+        names[key] = name
     return tuple(names.values())
+
+
+@lru_cache(maxsize=64)
+def _numbered(stem: str, width: int) -> tuple[str, ...]:
+    return (stem,) if width == 1 else tuple(f"{stem}{j + 1}" for j in range(width))

@@ -18,7 +18,7 @@ from xlregress.sheet.grids import (
     used_rows,
 )
 
-_YEARS = range(1900, 2101)
+_YEARS = frozenset(range(1900, 2101))
 
 
 class Layout(NamedTuple):
@@ -99,7 +99,7 @@ def _find_header(ranges: list[Grid], labels: bool | None, word: str) -> tuple[in
     lead = ranges[0]
     corner = lead[0][0]
     if labels is None and type(corner) in (float, int) and corner == corner:
-        if 1900 <= corner <= 2100:  # type: ignore[operator]
+        if corner in _YEARS:
             _refuse_years(ranges, word)
         return None, 0
     top = [

@@ -128,8 +128,7 @@ def _sources(analysis: Analysis, new: Columns, needed: Sequence[str]) -> dict[st
 def _recoded(values: Values, variable: Variable, data: Table, notes: list[str]) -> Values:
     """New categories under the sample's codes."""
     levels = data.levels[variable.name]
-    present = np.flatnonzero(np.bincount(data.column(variable.name).astype(np.intp))).tolist()
-    code_of = {level_key(levels[code]): code for code in present}
+    code_of = {level_key(levels[code]): code for code in data.present(variable.name)}
     labels = values.levels or ()
     unseen = [f'"{label}"' for label in labels if level_key(label) not in code_of]
     if unseen:

@@ -1,5 +1,6 @@
 """A labelled table, and the cells that `show` and `notes` make of it."""
 
+import gc
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from xlregress.core.arrays import Indices
+from xlregress.core.arrays import Indices, all_finite
 from xlregress.core.errors import RegressionError, suggestion
 from xlregress.sheet.cells import Cell, CellError, Result
 from xlregress.sheet.grids import name_key
@@ -62,7 +63,7 @@ def as_cell(value: Any) -> Cell:
         return value if len(value) <= LONGEST_TEXT else value[: LONGEST_TEXT - 1] + "…"
     if isinstance(value, CellError):
         return value
-    if isinstance(value, bool | np.bool_):
+    if isinstance(value, (bool, np.bool_)):
         return bool(value)
     return float(value) + 0.0 if math.isfinite(value) else CellError.NA
 
@@ -72,7 +73,7 @@ def as_cells(column: Column) -> list[Cell]:
         return list(map(as_cell, column))
     cells = column.tolist()
     if column.dtype.kind == "f":
-        if not math.isfinite(np.vdot(column, column)):
+        if not math.isfinite(sum(cells) if len(cells) < 50 else np.vdot(column, column)):
             for position in np.flatnonzero(~np.isfinite(column)).tolist():
                 cells[position] = CellError.NA
     elif column.dtype.kind in "iu":
@@ -80,12 +81,29 @@ def as_cells(column: Column) -> list[Cell]:
     return cells
 
 
+def as_rows(columns: Sequence[Column]) -> list[list[Cell]]:
+    # The collector would search every few hundred new rows for cycles, which triples the time.
+    pause = len(columns[0]) > 500 and gc.isenabled()
+    if pause:
+        gc.disable()
+    try:
+        if pause and all(isinstance(c, np.ndarray) and c.dtype == float for c in columns):
+            table = np.column_stack(columns)
+            if all_finite(table):
+                return table.tolist()
+        return list(map(list, zip(*map(as_cells, columns), strict=True)))
+    finally:
+        if pause:
+            gc.enable()
+
+
 def lined_up(values: Column, positions: Indices, size: int) -> Column:
     """A column of `size` cells with the values at their positions, and the rest empty."""
     if len(positions) == size:
         return values
     column = np.full(size, "", dtype=object)
-    column[positions] = as_cells(values)
+    is_plain = isinstance(values, np.ndarray) and values.dtype == float and all_finite(values)
+    column[positions] = values if is_plain else as_cells(values)
     return column
 
 
@@ -98,7 +116,7 @@ def to_result(output: Output, options: Options) -> Result:
     if output.bare is not None and not options.show:
         return output.bare
     rows: list[list[Cell]] = [list(output.header)] if output.header else []
-    rows += map(list, zip(*map(as_cells, output.columns), strict=True))
+    rows += as_rows(output.columns)
     if options.notes:
         padding = [""] * (len(output.columns) - 1)
         rows += [[as_cell(f"Note: {note}"), *padding] for note in output.notes]
@@ -116,7 +134,7 @@ def _selected(output: Output, labels: Sequence[str]) -> Result:
             if rows:
                 chosen = [[column[i] for i in rows] for column in chosen]
                 chosen = [column for column in chosen if any(c != "" for c in column)] or chosen
-            cells = list(map(list, zip(*map(as_cells, chosen), strict=True))) or [[CellError.NA]]
+            cells = as_rows(chosen) or [[CellError.NA]]
             return cells[0][0] if len(cells) == len(cells[0]) == 1 else cells
         unknown.append(missed)
     known = [label for table in tables for label in (*table.header, *_row_labels(table)) if label]

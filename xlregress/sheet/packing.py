@@ -14,12 +14,13 @@ from xlregress.sheet.cells import Grid
 from xlregress.sheet.grids import is_word, ragged
 
 _BLOCK_CELLS = 8_000  # their objects stay in the processor's cache between passes
-_NAN = math.nan
+# Both are NaN. The sign tells a cell that is known to be empty from one still to be read.
+_EMPTY, UNREAD = math.copysign(math.nan, 1), math.copysign(math.nan, -1)
 # Ways to make cells fit for packing, cheapest first. The last one takes anything.
 _CLEANERS: tuple[Callable[[list[Any]], list[Any]], ...] = (
     lambda cells: cells,
-    lambda cells: [_NAN if cell is None else cell for cell in cells],
-    lambda cells: [cell if type(cell) is float else _NAN for cell in cells],
+    lambda cells: [_EMPTY if cell is None else cell for cell in cells],
+    lambda cells: [cell if type(cell) is float else UNREAD for cell in cells],
 )
 
 
@@ -28,7 +29,7 @@ class RawColumn(NamedTuple):
 
     rows: Grid
     position: int
-    numbers: Array  # NaN marks the cells still to be looked at; TRUE and FALSE may be 1 and 0
+    numbers: Array  # reading the column fills in what is UNREAD; TRUE and FALSE may be 1 and 0
 
     def cells(self) -> list[Any]:
         return list(map(itemgetter(self.position), self.rows))
@@ -55,7 +56,7 @@ def pack_rows(rows: Grid, width: int, role: str) -> Array:
             raise ragged(role)
         if str in map(type, block[0]):
             for j in (j for j, cell in enumerate(block[0]) if is_word(cell)):
-                cells[j::width] = [_NAN] * len(block)  # probably categories
+                cells[j::width] = [UNREAD] * len(block)  # probably categories
         while True:
             try:
                 packed[:, start : start + step] = (

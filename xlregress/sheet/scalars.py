@@ -16,6 +16,8 @@ def is_scalar(cells: Cells) -> bool:
 
 def number_argument(cells: Cells, name: str) -> float:
     cell = single_cell(cells, name)
+    if type(cell) is float and math.isfinite(cell):
+        return cell
     if isinstance(cell, CellError):
         raise ErrorInCell(f"{name} is {cell}. Correct the cell that it refers to.", cell)
     if not (is_word(cell) or isinstance(cell, bool)):

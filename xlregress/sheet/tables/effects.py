@@ -2,9 +2,9 @@
 
 import math
 
-from xlregress.core.design import Column
 from xlregress.core.effects import slopes_at_means, term_effects
 from xlregress.core.expression import variables
+from xlregress.core.terms import Column
 from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.output import Output, from_rows
 

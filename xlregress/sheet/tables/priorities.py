@@ -59,6 +59,8 @@ def _labels_and_body(grid: Grid) -> tuple[tuple[str, ...], Grid]:
 
 
 def _judgement(cell: Cell, place: str) -> float:
+    if type(cell) is float and 0 < cell < math.inf:
+        return cell
     if is_blank(cell):
         return math.nan
     sign = SIGNS.get(name_key(cell)) if isinstance(cell, str) else None

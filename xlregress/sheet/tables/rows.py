@@ -7,7 +7,7 @@ from xlregress.core.prediction import extrapolated
 from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.cells import Result
 from xlregress.sheet.new_points import NewPoints, forecast
-from xlregress.sheet.output import Output, as_cells, from_columns, lined_up, percent
+from xlregress.sheet.output import Output, as_cells, as_rows, from_columns, lined_up, percent
 
 
 def residuals(analysis: Analysis) -> Output:
@@ -61,7 +61,6 @@ def forecasts(analysis: Analysis, points: NewPoints) -> Output:
 
 
 def _bare(values: np.ndarray, points: NewPoints) -> Result:
-    cells = as_cells(values)
-    if len(cells) == 1:
-        return cells[0]
-    return [cells] if points.across else [[cell] for cell in cells]
+    if len(values) == 1:
+        return as_cells(values)[0]
+    return [as_cells(values)] if points.across else as_rows([values])
