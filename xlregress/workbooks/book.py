@@ -110,6 +110,7 @@ class Page:
     rules: list[tuple[Area, dict[str, Any]]] = field(default_factory=list)  # conditional formats
     validations: list[tuple[Area, dict[str, Any]]] = field(default_factory=list)
     header_row: int | None = None  # stays in view, and repeats in print
+    hidden: bool = False
     kept: list[tuple[int, int]] = field(default_factory=list)  # rows not to part in print
 
     def area(self, left: int = 0, height: int = 1, width: int = 1) -> Area:
@@ -151,7 +152,7 @@ class Page:
     def heading(self, text: str) -> None:
         self.put(self.area(), [text], styles.HEADING)
         self.heights[self.row] = 34
-        self.kept.append((self.row, self.row + 2))
+        self.kept.append((self.row, self.row + 3))
         self.row += 1
 
     def gap(self) -> None:
@@ -188,7 +189,7 @@ class Book:
         self.names: dict[str, str] = {}  # defined names and their formulas
         self._taken = {name.casefold() for name in taken}
         self._pages: list[Page] = []
-        self._workings = Page(self._free_name("Chart data"), [], live, row=1, header_row=0)
+        self._workings = Page(self._free_name("Chart data"), [], live, 1, header_row=0, hidden=True)
 
     @property
     def pages(self) -> list[Page]:
@@ -207,7 +208,7 @@ class Book:
         self._pages.sort(key=lambda page: order.index(page.name.rstrip(" 0123456789")))
 
     def workings(self, columns: Sequence[Column], formula: str = "") -> list[Column]:
-        """Put columns that one formula produces on the last sheet, for charts to point at."""
+        """Put columns that one formula produces on the hidden sheet, for charts to point at."""
         page = self._workings
         area = page.area(len(page.widths), len(columns[0].cells), len(columns))
         page.calculate(area, formula)

@@ -33,8 +33,8 @@ def native_chart(workbook: Any, chart: Chart, fixed_axes: bool) -> Any:
         native.add_series({"name": _literal(series.name), **source, **cache, **series.look})
     font = _SMALL | {"size": 11, "bold": True, "color": styles.NAVY}
     native.set_title({"name": _literal(chart.title), "name_font": font})
-    x_axis = _axis(chart.x_title, [series.x for series in chart.series], fixed_axes)
-    y_axis = _axis(chart.y_title, [series.y for series in chart.series], fixed_axes)
+    x_axis = _axis(chart.x_title, [series.x for series in chart.series], fixed_axes, True)
+    y_axis = _axis(chart.y_title, [series.y for series in chart.series], fixed_axes, False)
     native.set_x_axis(x_axis | {"crossing": "min"})
     grid = {"visible": True, "line": {"color": "#E9EDF1", "width": 0.75}}
     y_axis |= {"major_gridlines": grid, "line": {"none": True}}
@@ -61,7 +61,7 @@ def _numbers(column: Column) -> list[float | None]:
     return [cell if isinstance(cell, float) else None for cell in column.cells]
 
 
-def _axis(title: str, columns: Sequence[Column], fixed: bool) -> dict[str, Any]:
+def _axis(title: str, columns: Sequence[Column], fixed: bool, is_across: bool) -> dict[str, Any]:
     is_date = columns[0].is_date
     axis = {
         "name": _literal(title),
@@ -77,15 +77,20 @@ def _axis(title: str, columns: Sequence[Column], fixed: bool) -> dict[str, Any]:
     if not fixed or not values:
         return axis
     low, high = min(values), max(values)
-    size = max(-low, high)
+    size, margin = max(-low, high), (high - low) / 50
     if not 1e-12 * size < high - low < 1e300:
         return axis
-    step = _round_step((high - low) / (4 if is_date or size >= 1e5 else 7))
-    margin = (high - low) / 50
+    if is_date:
+        step = math.ceil((high - low) / 3.5) if high - low > 4 else (high - low) / 2
+        return axis | {"min": low - margin, "max": high + margin, "major_unit": step}
+    is_long = size >= 1e5 or size < 1e-3
+    step = _round_step((high - low) / (5 if is_long and is_across else 9))
     start = math.floor((low - margin) / step) * step
     end = math.ceil((high + margin) / step) * step
-    if not is_date and 1e4 <= size < 1e12 and step >= 1:
+    if 1e4 <= size < 1e12 and step >= 1:
         axis["num_format"] = "#,##0"
+    elif (size < 1e-4 or size >= 1e12) and step > size / 50:
+        axis["num_format"] = "0.0E+00"
     start = max(start, 0) if low >= 0 else start
     return axis | {"min": float(f"{start:.14g}"), "max": float(f"{end:.14g}"), "major_unit": step}
 

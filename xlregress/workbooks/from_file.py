@@ -17,7 +17,7 @@ from xlregress.workbooks.study import Study, is_numeric
 
 _FORMULAS_ONLY = ("show", "notes", "labels", "form", "cells")
 # Of a text that was read as a number: what only a date would hold.
-_DATE_TEXT = re.compile(r"^\d{4}-\d\d?$|\d[-/]\d+[-/]\d|^\d\d?\.\d\d?\.\d\d|[^\W\d]{3}[-. ,]+\d+$")
+_DATE_TEXT = re.compile(r"^\d{4}-\d\d?$|\d[-/]\d+[-/]\d|^\d\d?\.\d\d?\.\d\d|[^\W\d]{3}[-. ,\d]+$")
 _DATE_SERIALS = (1, 110_000)
 
 

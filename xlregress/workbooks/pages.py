@@ -15,7 +15,7 @@ from xlregress.workbooks.study import Answer, Given, Study, literal
 from xlregress.workbooks.styles import style
 from xlregress.workbooks.tables import NUMBER_WIDTH, WIDEST_TEXT, Strip, echo, strip, table
 
-COMPARISON_WIDTHS = (110, 340, *[NUMBER_WIDTH] * 2, 112, *[NUMBER_WIDTH - 8] * 4)
+COMPARISON_WIDTHS = (116, 340, 90, 84, 104, *[NUMBER_WIDTH - 12] * 4)
 _CHECK_WIDTHS = (128, 186, 82, 76, 76, 340)
 _MARKED = style(bg_color=styles.AMBER)
 _HEAT = {"type": "3_color_scale", "min_color": "#EFAE78", "mid_color": "#FFFFFF"} | {
@@ -94,7 +94,9 @@ def residuals(book: Book, study: Study) -> Rows:
             f'IF(IFERROR({d}+0,0)>{pull:g},"influential",IF(IFERROR(ABS({t}),0)>{far},"far",""))'
         )
         page.calculate(last, formula)
-        page.highlight(body, f'${last.row(0).address}<>""', _MARKED)
+        # Calc applies only one of two conditional formats, and live figures need theirs.
+        for marked in (body._replace(width=len(first)), last) if book.live else (body,):
+            page.highlight(marked, f'${last.row(0).address}<>""', _MARKED)
     return Rows(first[0], first[1] if study.labels else None, first[-1], by_name)
 
 
@@ -151,7 +153,9 @@ def comparison(book: Book, study: Study) -> None:
         "marked. For exponential and power, F and its P-value are on the log scale.",
     )
     page.gap()
-    body = Area(page.name, page.row + 1, 0, len(answer.rows) - 1, len(COMPARISON_WIDTHS))
+    body = Area(
+        page.name, page.row + 1, 0, len(answer.rows) - 1, 2 if book.live else len(page.widths)
+    )
     table(page, [strip(answer, page.live)])
     own = literal(name[:200])
     page.highlight(body, f"LEFT($A{body.top + 1},200)={own}", style(bold=True) + _MARKED)

@@ -1,4 +1,4 @@
-"""The charts of a fit, and the columns on the last sheet that they are drawn from."""
+"""The charts of a fit, and the columns on the hidden sheet that they are drawn from."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -140,7 +140,7 @@ class Plots:
     def diagnostics(self) -> list[Chart]:
         results = self.rows.results
         charts = [self._residuals(results["Fitted"], "Fitted value"), self._normal_plot()]
-        if "Leverage" in results and (self.study.is_template or numbers(results["Cook's D"].cells)):
+        if "Cook's D" in results and (self.study.is_template or numbers(results["Cook's D"].cells)):
             distances = Series(
                 "Cook's D", self.of(self.rows.number), self.of(results["Cook's D"]), self._dots
             )

@@ -93,6 +93,8 @@ def _shell(book: Book, created: datetime | None) -> tuple[BytesIO, dict[Style, i
 
 def _lay_out(page: Page, sheet: Any, workbook: Any) -> None:
     sheet.hide_gridlines(2)
+    if page.hidden:
+        sheet.hide()
     sheet.set_default_row(styles.ROW_HEIGHT * 0.75)
     for column, width in enumerate(page.widths):
         sheet.set_column_pixels(column, column, width)
@@ -116,7 +118,7 @@ def _lay_out(page: Page, sheet: Any, workbook: Any) -> None:
 
 def _set_up_printing(page: Page, sheet: Any) -> None:
     width = sum(page.widths)
-    on_its_side = width > _WIDEST_UPRIGHT
+    on_its_side = width > _WIDEST_UPRIGHT and not page.charts
     sheet.set_paper(_A4)
     sheet.set_margins(_MARGIN, _MARGIN, _MARGIN, 0.75)
     sheet.set_footer("&L&8&A&R&8Page &P of &N")

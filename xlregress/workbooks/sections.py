@@ -88,7 +88,10 @@ def notes(page: Page, study: Study) -> None:
         page.gap()
         # Not guarded, so that it tells of a failure too.
         page.text(answer.text, styles.ASIDE, answer.formula, lines=3)
-    said = [*study.notes, *([] if page.live else filter(None, [answer.text]))]
+    said = [
+        *study.notes,
+        *([] if page.live else filter(None, [answer.text.replace("#N/A", "blank")])),
+    ]
     if said:
         page.heading("Notes")
         for note in said:

@@ -35,11 +35,13 @@ def cell_count(page: Page) -> int:
 def rows_xml(page: Page, style_ids: Mapping[Style, int]) -> Iterator[tuple[str, int]]:
     """Pieces of the sheetData element, each with the number of cells in it."""
     anchors = {(formula.area.top, formula.area.left): formula for formula in page.formulas}
+    arrays = [formula.area for formula in page.formulas if formula.is_array]
     starting = defaultdict(list)
     for run in page.runs:
         starting[run.top].append(run)
     step = max(_CELLS_AT_ONCE // len(page.widths), 1)
     edges = {*starting, *(run.top + len(run.cells) for run in page.runs), *page.heights}
+    edges |= {top for top, _ in anchors}
     edges |= {row + 1 for row in page.heights} | set(range(0, extent(page).height, step))
     active: list[Run] = []
     # Between two edges, every row has the same runs and the same height.
@@ -52,7 +54,7 @@ def rows_xml(page: Page, style_ids: Mapping[Style, int]) -> Iterator[tuple[str, 
         for run in active:
             cells = run.cells[top - run.top : end - run.top]
             head, tail = f'<c r="{xl_col_to_name(run.left)}', f'" s="{style_ids[run.style]}"'
-            computed = any(_holds(formula.area, top, run.left) for formula in page.formulas)
+            computed = any(_holds(area, top, run.left) for area in arrays)
             columns.append(_column(cells, head, numbers, tail, computed))
             if formula := anchors.get((top, run.left)):
                 columns[-1][0] = head + numbers[0] + tail + _content(cells[0], True, formula)

@@ -15,6 +15,7 @@ from xlregress.sheet.cells import Cell, CellError, Cells, Grid
 from xlregress.sheet.options import read_options
 from xlregress.workbooks.book import Column
 
+MOST_ROWS = 1_048_000
 _LONGEST_LITERAL = 250  # Excel refuses a text of over 255 characters in a formula
 _ROW_NUMBERS = r"(?P<rows>\b[Rr]ows? \d+\b(?:, \d+\b)*(?: and \d+\b(?!(?:,\d+)* more))?)"
 
@@ -65,6 +66,13 @@ class Study:
     notes: Sequence[str] = ()  # on how the data was read
     first_row: int = 2  # the source's own number for the first row of data
     references: References | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.y.cells) > MOST_ROWS:
+            raise RegressionError(
+                f"The data has {len(self.y.cells):,} rows, and a sheet with headings holds "
+                f"{MOST_ROWS:,}. Use a sample of it, or xlregress.fit from Python."
+            )
 
     @cached_property
     def analysis(self) -> Analysis:

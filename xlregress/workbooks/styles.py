@@ -57,7 +57,7 @@ _BY_LABEL = {
     **dict.fromkeys(("df", "df regression", "df residual"), "General"),
     **dict.fromkeys(("Extrapolated", "Significant"), YES_NO),
     **dict.fromkeys(("Standardized", "Studentized", "Sigmas"), "0.00"),
-    **dict.fromkeys(("r", "Partial correlation"), "0.000"),
+    **dict.fromkeys(("r", "Partial correlation", "Efficiency"), "0.000"),
 }
 
 
@@ -91,4 +91,7 @@ def data_format(cells: Sequence[Cell], is_date: bool) -> str:
 
 
 def _sizes(cells: Sequence[Cell]) -> list[float]:
-    return sorted(map(abs, {cell for cell in cells if type(cell) is float}))
+    """A sample of the distinct sizes, in order, that ends with the largest."""
+    numbers = [cell for cell in cells if type(cell) is float]
+    ends = [min(numbers), max(numbers)] if numbers else []
+    return sorted(set(map(abs, numbers[:: len(numbers) // 2000 + 1] + ends)))

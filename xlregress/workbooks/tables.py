@@ -84,24 +84,26 @@ def table(
 ) -> list[dict[str, Column]]:
     """Strips side by side, at least `room` rows of `lines` each. Returns each one's columns."""
     height = max([room, 1, *(len(column.cells) for part in strips for column in part.columns)])
+    # Rules would show through spare rows.
+    last = [cell for part in strips for c in part.columns for cell in c.cells[height - 1 :]]
+    rule = styles.RULED if any(cell not in ("", None) for cell in last) or not page.live else ()
     placed, left = [], 0
     for part in strips:
         body = Area(page.name, page.row + 1, left, height, len(part.columns))
         placed.append(
-            {c.name: _column(page, body.column(j), c, part) for j, c in enumerate(part.columns)}
+            {
+                c.name: _column(page, body.column(j), c, part, rule)
+                for j, c in enumerate(part.columns)
+            }
         )
         whole = body._replace(top=page.row, height=height + 1) if part.with_header else body
         if part.formula and part.columns:
             page.calculate(whole, filling(whole, part.formula, ready, part.mask))
         page.calculate(body.row(-1), part.header_formula, is_array=body.width > 1)
         left += body.width
-    if page.live:
-        rows = Area(page.name, page.row + 1, 0, height, left)
-        across = f"$A{page.row + 2}:${rows.row(0).column(left - 1).address}"
-        page.highlight(rows, f'SUMPRODUCT(--({across}<>""))>0', styles.RULED)
     for row in range(page.row + 1, page.row + 1 + height) if lines > 1 else ():
         page.make_room(row, lines)
-    page.kept.append((page.row, page.row + min(height + 1, 12)))
+    page.kept.append((page.row, page.row + min(height + 1, 8)))
     page.row += height + 1
     return placed
 
@@ -136,13 +138,13 @@ def paragraphs(page: Page, answer: Answer, ready: str, lines: int) -> None:
     page.text(text, styles.PROSE + styles.FROM_TOP, guarded(formula, ready), lines=lines)
 
 
-def _column(page: Page, area: Area, column: Column, part: Strip) -> Column:
+def _column(page: Page, area: Area, column: Column, part: Strip, rule: Style) -> Column:
     cells, width = padded(column.cells, area.height), page.widths[area.left]
     is_data, is_text = part.kind in ("data", "input"), _is_text(column)
     align = styles.TEXT if is_text else styles.NUMBER
     page.put(area.row(-1), [column.name], align + styles.HEADER)
-    page.make_room(area.top - 1, lines_needed(column.name, width / 1.05))
-    look = styles.INPUT if part.kind == "input" else () if page.live else styles.RULED
+    page.make_room(area.top - 1, lines_needed(column.name, width))
+    look = styles.INPUT if part.kind == "input" else rule
     code = None if is_data else styles.format_by_label(column.name)
     if is_text:
         is_last = area.left + 1 < len(page.widths) and column.name == "Class"
@@ -175,7 +177,8 @@ def _is_text(column: Column) -> bool:
 
 def _width(column: Column) -> int:
     word = max(map(text_width, column.name.split() or [""])) + 6
-    least = max(word, text_width(column.name) // 3, NUMBER_WIDTH + 30 * column.is_date)
+    whole = text_width(column.name)
+    least = max(word, whole + 6 if whole < 116 else whole // 3, NUMBER_WIDTH + 30 * column.is_date)
     if _is_text(column):
         least = max(least, *(text_width(str(cell)) for cell in {"", *column.cells}))
     return 60 if column.name in ("Row", "Rank") else min(least, WIDEST_TEXT)

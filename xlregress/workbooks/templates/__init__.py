@@ -1,6 +1,6 @@
 """Ready-made workbooks for common jobs, each with a worked example."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -48,7 +48,9 @@ def template_name(typed: str) -> str:
     return name
 
 
-def template(name: str, study: Study | None = None, *, live: bool = True) -> Book:
+def template(
+    name: str, study: Study | None = None, *, live: bool = True, taken: Iterable[str] = ()
+) -> Book:
     """A template filled with the study's data, or else with its worked example."""
     name = template_name(name)
     chosen = TEMPLATES[name]
@@ -58,7 +60,7 @@ def template(name: str, study: Study | None = None, *, live: bool = True) -> Boo
             "Choose one with --x, or use multiple_regression."
         )
     title = name.replace("_", " ").capitalize()
-    form = Form(title, study or chosen.example, live, chosen.predictors, study is None)
+    form = Form(Book(title, live, taken), study or chosen.example, chosen.predictors, study is None)
     chosen.build(form)
     form.book.arrange(_ORDER)
     return form.book

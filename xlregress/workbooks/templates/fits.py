@@ -19,7 +19,7 @@ _CURVE_COLOURS = (styles.NAVY, styles.ORANGE, "#2E8B6B", "#8A5CB8", styles.RED, 
 def simple_regression(form: Form) -> None:
     front = form.start(Y_THEN_X, [CHOOSE])
     form.overview(front)
-    form.plots.draw(front, [form.plots.fit()], 17)
+    form.plots.draw(front, [form.plots.fit()], 19)
     form.details(front)
     form.plots.draw(pages.checks(form.book, form.study), form.plots.diagnostics())
 
@@ -30,7 +30,7 @@ def multiple_regression(form: Form) -> None:
     )
     front = form.start(columns, [CHOOSE])
     form.overview(front)
-    form.plots.draw(front, [form.plots.actual_against_fitted()], 17)
+    form.plots.draw(front, [form.plots.actual_against_fitted()], 19)
     form.details(front)
     effects = sections.results_page(form.book, "Effects")
     effects.title(
@@ -64,11 +64,11 @@ def curve_comparison(form: Form) -> None:
         ]
         series = [plots.observed(x), *(c for c in curves if form.live or numbers(c.y.cells))]
         chart = Chart("The curves side by side", plots.title_of(x), plots.title_of(study.y), series)
-        plots.draw(front, [chart], 19)
+        plots.draw(front, [chart], 26)
     page = sections.results_page(form.book, "Model")
     page.title("The chosen model")
     form.overview(page)
-    plots.draw(page, [plots.fit()], 17)
+    plots.draw(page, [plots.fit()], 19)
     form.details(page)
 
 

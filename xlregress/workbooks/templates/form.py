@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from xlsxwriter.utility import quote_sheetname
+
 from xlregress.core.errors import RegressionError, count
 from xlregress.sheet.cells import Cell
 from xlregress.sheet.grids import label_text
@@ -39,12 +41,12 @@ class Setting(NamedTuple):
 class Form:
     """A template being built. Unless it is live, it has no settings and no spare room."""
 
-    def __init__(
-        self, title: str, study: Study, live: bool, predictors: int, is_example: bool
-    ) -> None:
-        self.book, self.study, self.is_example = Book(title, live), study, is_example
+    def __init__(self, book: Book, study: Study, predictors: int, is_example: bool) -> None:
+        live = book.live
+        self.book, self.study, self.is_example = book, study, is_example
         self.names = study.labels  # kept even where the Data sheet has no column for them
         self.live, self.predictors = live, max(predictors, len(study.xs))
+        self.data_sheet = ""
         self.rows = -(-len(study.y.cells) // ROWS) * ROWS
         if live and self.rows > MOST_ROWS:
             raise RegressionError(
@@ -159,6 +161,7 @@ class Form:
             for c in columns
         ]
         page = self.book.page("Data", [max(width, 120) for width in widths_for(strips)])
+        self.data_sheet = page.name
         page.header_row = 0
         page.make_room(0, 2)
         placed = [column for part in table(page, strips) for column in part.values()]
@@ -195,7 +198,10 @@ class Form:
                 "ISNUMBER(INDEX(y_data,1))",
                 "Row 1 of Data must hold headers. Paste from A2, and type them.",
             ),
-            (f"COUNTA(Data!$A:$ZZ)>COUNTA({','.join(inputs)})", too_much),
+            (
+                f"COUNTA({quote_sheetname(self.data_sheet)}!$A:$ZZ)>COUNTA({','.join(inputs)})",
+                too_much,
+            ),
         ]
         formula = '""'
         for condition, message in reversed(obstacles):
@@ -225,7 +231,7 @@ class Form:
 
     def details(self, page: Page) -> None:
         """Ends the page, since the table of terms may grow."""
-        sections.findings(page, self.study, lines=14 + 2 * min(self.predictors, 7))
+        sections.findings(page, self.study, lines=11 + min(self.predictors, 14))
         sections.fisher_test(page, self.study)
         sections.function_table(page, self.study, "Coefficients", "REGFIT", self.terms)
         if not self.live:

@@ -13,7 +13,7 @@ from xlregress.workbooks.tables import NUMBER_WIDTH, Strip, strip, table
 from xlregress.workbooks.templates.fits import CHOOSE, Y_THEN_X
 from xlregress.workbooks.templates.form import Form
 
-_CHART_ROWS = 16
+_CHART_ROWS = 19
 _MARKED = points(styles.ORANGE, 8, "diamond")
 
 
@@ -22,13 +22,13 @@ def forecast(form: Form) -> None:
     new = _set_aside(form, study.y, study.xs)
     columns = Y_THEN_X if form.predictors == 1 else "y in column A, then the predictors."
     steps = [CHOOSE, "Type the x of each forecast in the yellow cells under the chart."]
-    front = form.start(columns, steps, widths=[130, *[NUMBER_WIDTH + 4] * (6 + form.predictors)])
+    front = form.start(columns, steps, widths=[116, *[NUMBER_WIDTH + 16] * (6 + form.predictors)])
     study = form.study
     sections.equation(front, study)
     chart_row = front.leave_room(_CHART_ROWS)
     front.heading("Forecasts")
     front.text(pages.about_forecasts(study), styles.ASIDE)
-    headers = Area("Data", 0, 1, 1, len(new)).ref
+    headers = Area(form.data_sheet, 0, 1, 1, len(new)).ref
     given = form.inputs(new, f'{headers}&""')
     found = _answered(form, front, given, "REGFORECAST", "new_x", "has x but no y")
     more, beyond = [], []
@@ -96,9 +96,8 @@ def _answered(
     cells = Given(with_headers(given.columns), area.fixed)
     answer = form.study.ask(function, "show=all; notes=no", **{argument: cells})
     filled = [any(cell is not None for cell in row) for row in with_headers(given.columns)]
-    rows = [
-        row if kept else [""] * len(row) for row, kept in zip(answer.rows, filled, strict=False)
-    ]
+    pairs = zip(answer.rows, filled, strict=False)
+    rows = [[cell if kept else "" for cell in row] for row, kept in pairs]
     mask = "+".join(f'({area.column(j).fixed}<>"")' for j in range(area.width))
     results = strip(answer._replace(rows=rows), form.live, kind="series", mask=f"({mask})")
     inputs, found = table(page, [given, results], form.study.ready)

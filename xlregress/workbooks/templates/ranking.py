@@ -21,7 +21,7 @@ def efficiency_ranking(form: Form) -> None:
     )
     plots, ready = form.plots, form.study.ready
     sections.equation(front, form.study)
-    plots.draw(front, [plots.actual_against_fitted("Expected")], 15)
+    plots.draw(front, [plots.actual_against_fitted("Expected")], 18)
     front.heading("Ranking")
     front.text(
         "Efficiency is actual over expected, so 1 is par for a row's own conditions. A row whose "

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from xlregress.workbooks import examples, sections, styles
 from xlregress.workbooks.book import Chart, Column, Page, Series
 from xlregress.workbooks.drawing import line, points
-from xlregress.workbooks.plots import numbers, plottable
+from xlregress.workbooks.plots import numbers, plottable, span
 from xlregress.workbooks.study import Answer, Given, call
 from xlregress.workbooks.tables import Strip, padded, strip, table
 from xlregress.workbooks.templates.form import Form, Setting
@@ -22,7 +22,9 @@ _SUMMARY = {
 _LIMITS = ("Lower 3", "Lower 2", "Lower 1", "Expected", "Upper 1", "Upper 2", "Upper 3")
 _VERDICT = ("Expected", "Sigmas", "Class")
 _STEPS = 33  # a range takes 3 to 30 steps of a power of ten, and each end is rounded outwards
-_CHART_ROWS = 18
+_CHART_ROWS = 20
+_BAND_COLOURS = {1: "#2E8B6B", 2: styles.ORANGE, 3: styles.RED}
+_ASSESSED = points(styles.INK, 8, "diamond")
 
 
 def regression_scale(form: Form) -> None:
@@ -36,9 +38,9 @@ def regression_scale(form: Form) -> None:
         "sharply disharmonious. Norms want at least 100 people of one age and sex.",
         styles.ASIDE,
     )
-    x, y = _assessment(form, front)
+    people = _assessment(form, front)
     scale = _scale_page(form)
-    form.plots.draw(front, [_chart(form, scale, x, y)], _CHART_ROWS, chart_row)
+    form.plots.draw(front, _charts(form, scale, people), _CHART_ROWS, chart_row)
     form.model_page()
 
 
@@ -72,7 +74,7 @@ def _ask(form: Form, labels: Sequence[str], **people: Given) -> Answer:
     return answer._replace(formula=formula)
 
 
-def _assessment(form: Form, page: Page) -> tuple[Column, Column]:
+def _assessment(form: Form, page: Page) -> dict[str, Column]:
     """The example's three boys; or else everyone in the data."""
     study = form.study
     size = max(i for i, y in enumerate(study.y.cells, 1) if y is not None)
@@ -90,8 +92,8 @@ def _assessment(form: Form, page: Page) -> tuple[Column, Column]:
     }
     mask = f'({area.column(1).fixed}<>"")'
     results = strip(_ask(form, _VERDICT, **new), form.live, _VERDICT, "series", mask)
-    table(page, [given, results])
-    return x._replace(ref=area.column(1).ref), y._replace(ref=area.column(2).ref)
+    inputs, found = table(page, [given, results])
+    return inputs | found
 
 
 def _scale_page(form: Form) -> dict[str, Column]:
@@ -121,21 +123,27 @@ def _scale_page(form: Form) -> dict[str, Column]:
     return found | {"x": first[grid.name]}
 
 
-def _chart(form: Form, scale: dict[str, Column], x: Column, y: Column) -> Chart:
+def _charts(form: Form, scale: dict[str, Column], people: dict[str, Column]) -> list[Chart]:
+    """A live chart picks its own axes, and may squash the bands: so it has a close-up beside it."""
     book, plots, study = form.book, form.plots, form.study
-    grid = plottable(book, scale["x"])
+    grid, x_title = plottable(book, scale["x"]), plots.title_of(study.xs[0])
     series = [plots.observed(study.xs[0])]
     if "Expected" in scale:
         series.append(Series("Expected", grid, plottable(book, scale["Expected"]), line()))
-    for k, colour in enumerate(("#2E8B6B", styles.ORANGE, styles.RED), 1):
+    for k, colour in _BAND_COLOURS.items():
         series += [
-            Series(
-                f"±{k} sigma", grid, plottable(book, scale[label]), line(colour, 1, "dash"), listed
-            )
+            Series(f"±{k}σ", grid, plottable(book, scale[label]), line(colour, 1), listed)
             for label, listed in ((f"Lower {k}", True), (f"Upper {k}", False))
             if label in scale
         ]
-    if form.live:
-        look = points(styles.ORANGE, 8, "diamond")
-        series.append(Series("Assessed", plottable(book, x), plottable(book, y), look))
-    return Chart("Regression scale", plots.title_of(study.xs[0]), plots.title_of(study.y), series)
+    whole = Chart("Regression scale", x_title, plots.title_of(study.y), series)
+    if not form.live:
+        return [whole]
+    x, y, sigmas = (plottable(book, people[label]) for label in ("x", "y", "Sigmas"))
+    series.append(Series("Assessed", x, y, _ASSESSED))
+    ends, close = span(book, "x", [scale["x"]]), [Series("Assessed", x, sigmas, _ASSESSED)]
+    for k in range(-3, 4):
+        (level,) = book.workings([Column(f"{k} sigma", [float(k)] * 2)])
+        look = line(_BAND_COLOURS[abs(k)], 1) if k else line()
+        close.append(Series(f"±{k}σ", ends, level, look, in_legend=k > 0))
+    return [whole, Chart("Distance from the expected y", x_title, "Sigmas", close)]
