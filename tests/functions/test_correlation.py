@@ -109,3 +109,8 @@ def test_the_lower_tail_has_its_own_critical_value():
     test = figures(f.REGVARTEST(X, [2.0, 4.0, 9.0, 20.0]))
     assert test["F Critical one-tail"] == close(stats.f.ppf(0.05, 4, 3))
     assert f.REGVARTEST(X, Y, "show=F") == close(2.5 / 1.5)
+
+
+def test_work_that_would_take_minutes_is_refused():
+    wide = np.random.default_rng(0).normal(size=(10, 900)).tolist()
+    assert "fewer columns" in failure(f.REGCORREL(wide, None, "correlation=kendall"))

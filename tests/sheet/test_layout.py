@@ -118,3 +118,16 @@ def test_a_coincidence_is_no_total(y, x):
 
 def test_an_error_in_a_header_cell_only_costs_the_name():
     assert column(REGFIT(["Weight", *Y], [CellError.VALUE, *X]), "Coefficient") == close([2.2, 0.6])
+
+
+def test_an_empty_column_between_others_is_ignored():
+    other = [3.0, 1.0, 4.0, 1.0, 5.0]
+    x = [["Age", None, "Dose"], *([a, "", b] for a, b in zip(X, other, strict=True))]
+    assert REGFIT(["y", *Y], x) == REGFIT(["y", *Y], with_header(Age=X, Dose=other))
+    assert REGCORREL(x)[0] == ["", "Age", "Dose"]
+    assert column(REGFIT(Y, x[1:], "x3"), "Coefficient") == column(REGFIT(Y, other), "Coefficient")
+    assert "not a column" in failure(REGFIT(Y, x[1:], "x1 + x2"))
+
+
+def test_text_as_y():
+    assert "coded as 1 and 0" in failure(REGFIT(["Sex", *"FMFMF"], ["Age", *X]))

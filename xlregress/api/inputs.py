@@ -9,7 +9,7 @@ from xlregress.core.arrays import Array
 from xlregress.core.errors import RegressionError, count
 from xlregress.core.table import Origin
 from xlregress.sheet.columns import Columns
-from xlregress.sheet.dataset import Dataset, counting, one_column, without_own_column
+from xlregress.sheet.dataset import Dataset, counting, one_column, own_column
 from xlregress.sheet.grids import as_grid, column_names
 from xlregress.sheet.packing import RawColumn, pack_rows
 
@@ -24,9 +24,8 @@ def dataset_of(y: Any, x: Any, weights: Any) -> Dataset:
     x_columns = counting(y_column) if x is None else _beside(y_column, x, "x")
     if not (weights is None or isinstance(weights, str)):
         weights = one_column(_beside(y_column, weights, "weights"))
-    if x_columns.labelled:
-        return Dataset(y_column, without_own_column(x_columns, y_column), weights, x_columns.names)
-    return Dataset(y_column, x_columns, weights, x_columns.names)
+    own = own_column(x_columns, y_column) if x_columns.labelled else None
+    return Dataset(y_column, x_columns.without(own), weights, x_columns.names, own=own)
 
 
 def columns_of(data: Any, role: str) -> Columns:

@@ -45,14 +45,11 @@ def term_tests(fit: Fit) -> dict[str, FTest]:
             columns[column.term].append(j)
     products = [i for i, term in enumerate(terms) if len(term) > 1]
     tests = {}
-    no_effect = float(fit.model.exponentiated == "all" and not fit.log_scale)  # in a·b^x, b = 1
     for name, term, own in zip(term_names(design), terms, columns, strict=True):
         chosen = [j for i in products if term < terms[i] for j in columns[i]] + own
         f = squares = math.nan
         if own and estimate.root is not None:
-            f = _last_squares(
-                estimate.coefficients - no_effect, estimate.root, chosen, len(own)
-            ) / len(own)
+            f = _last_squares(estimate.departures, estimate.root, chosen, len(own)) / len(own)
         if own and estimate.coordinates is not None and estimate.residual_norm >= 0:
             root = estimate.coordinates.basis.root
             squares = _last_squares(estimate.coefficients, root, chosen, len(own))
@@ -111,6 +108,11 @@ def nested_test(full: Fit, smaller: Fit) -> FTest:
         gain = ratio(small.residual_norm, big.residual_norm)
         if gain < 1 - 1e-9:
             raise _not_nested(full, smaller)
+        if full.settings.se != "classical":
+            raise RegressionError(
+                f"Nested curves cannot be tested with se={full.settings.se}. Remove the option, or "
+                "read the extra parameters' P-values in REGFIT."
+            )
         return FTest(max(gain * gain - 1, 0.0) * big.df_residual / df, df, big.df_residual)
     outer, inner = big.coordinates.basis.coordinates, small.coordinates.basis.coordinates
     weights = big.coordinates.basis.problem.sample.weights

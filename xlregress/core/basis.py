@@ -13,6 +13,8 @@ from xlregress.core.solver import gram, precise
 from xlregress.core.solver.solution import Solution
 from xlregress.core.table import Table
 
+MOST_PRECISE_WORK = 20_000_000_000
+
 
 class Basis:
     """Least-squares coefficients as they are reported, and orthonormal coordinates for any rows.
@@ -89,6 +91,11 @@ def _solve(problem: Problem, design: Design) -> Solution:
     solution = gram.solve(x, response, weights, intercept, design.restate)
     if solution is not None:
         return solution
+    if x.size * x.shape[1] > MOST_PRECISE_WORK:
+        raise NumericalError(
+            "The terms are redundant or nearly so, and the exact solver that this needs is limited "
+            f"to {MOST_PRECISE_WORK:,} rows × terms². Use fewer terms or rows."
+        )
     response_size = norm(np.abs(response) + 1.0 if model.log_y else response, weights)
     sizes = np.array([0.0] * intercept + design.sizes(sample) + [response_size])
     return precise.solve(x, response, weights, intercept, design.rounding(sample.x), sizes)

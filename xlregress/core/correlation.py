@@ -1,12 +1,16 @@
 """Correlation and covariance matrices, pairwise over missing values."""
 
+import math
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from xlregress.core.arrays import Array, Indices, all_finite, power_of_two_scale, triangular_factor
-from xlregress.core.errors import NumericalError
+from xlregress.core.errors import NumericalError, RegressionError
+
+MOST_KENDALL_WORK = 100_000_000
+MOST_SPEARMAN_WORK = 2_000_000_000
 
 
 class Association(NamedTuple):
@@ -39,7 +43,9 @@ def spearman(columns: Array) -> Association:
     result = pearson(ranks)
     own = result.counts.diagonal()
     # Where one column has gaps that the other lacks, the ranks of the shared rows differ.
-    for i, j in np.argwhere(np.triu((result.counts < np.maximum.outer(own, own)), 1)).tolist():
+    unequal = np.argwhere(np.triu((result.counts < np.maximum.outer(own, own)), 1))
+    _limit_pairs(len(unequal), columns.shape[1], MOST_SPEARMAN_WORK, "Spearman's r with gaps")
+    for i, j in unequal.tolist():
         shared = np.flatnonzero(present[i] & present[j])
         a, b = _midranks(codes[i][shared]), _midranks(codes[j][shared])
         result.values[i, j] = result.values[j, i] = (a @ b) / np.sqrt((a @ a) * (b @ b))
@@ -50,6 +56,7 @@ def kendall(columns: Array) -> Association:
     """Tau-b."""
     from scipy.stats import kendalltau
 
+    _limit_pairs(math.comb(len(columns), 2), columns.shape[1], MOST_KENDALL_WORK, "Kendall's tau")
     base, present = pearson(columns), ~np.isnan(columns)
     tau, p_values = base.values, np.full_like(base.values, np.nan)
     for i, j in combinations(range(len(columns)), 2):
@@ -83,6 +90,14 @@ def partial(columns: Array, names: list[str]) -> Association:
     r = np.clip(-root @ root.T, -1.0, 1.0)
     np.fill_diagonal(r, 1.0)
     return Association(r, np.full_like(r, rows))
+
+
+def _limit_pairs(pairs: int, rows: int, most: int, what: str) -> None:
+    if pairs * max(rows, 1_000) > most:
+        raise RegressionError(
+            f"{what} is worked out pair by pair, up to {most:,} pairs × rows, and this has "
+            f"{pairs:,} pairs of columns. Select fewer columns, or use correlation=pearson."
+        )
 
 
 def _midranks(codes: Indices) -> Array:

@@ -44,12 +44,18 @@ class Estimate:
     residual_norm: float = math.nan
     explained_norm: float = math.nan
     df_tests: float | None = None  # where tests use other degrees of freedom than the residuals'
+    nulls: Array | None = None  # what each coefficient is tested against, where that is not 0
     leverage: Callable[[], Array] | None = None
     limits: Callable[[float], Array] | None = None  # where they are not b ± t·se
     design: Design | None = None  # set when the fit is design columns times coefficients
     coordinates: Coordinates | None = None
     extras: Mapping[str, float] | None = None  # further rows of REGSTATS, reached through `show`
     notes: tuple[str, ...] = ()
+
+    @property
+    def departures(self) -> Array:
+        """How far each coefficient is from having no effect."""
+        return self.coefficients if self.nulls is None else self.coefficients - self.nulls
 
 
 class Method(NamedTuple):

@@ -46,7 +46,7 @@ class Fit:
             self.std_errors = self.t_stats = np.full(len(self.terms), math.nan)
         else:
             self.std_errors = row_norms(estimate.root)
-            self.t_stats = estimate.coefficients / self.std_errors
+            self.t_stats = estimate.departures / self.std_errors
             if not math.isfinite(np.vdot(self.t_stats, self.t_stats)):
                 self.t_stats[self.std_errors == 0] = math.nan
         self.p_values = distributions.t_two_sided(self.t_stats, self.df_tests)

@@ -195,7 +195,7 @@ def REGEQUATION(
     else:
         text = equation_text(analysis.fit)
     if text is None:
-        note = f"method={options.settings.method} has no equation. Use REGFORECAST for its values."
+        note = "This fit has no equation that a cell can hold. Use REGFORECAST for its values."
         return _one_value("Equation", math.nan, (*analysis.notes, note))
     if as_cell(text) != text:
         raise NumericalError("The equation is too long for a cell. Use REGFIT for its terms.")

@@ -1,5 +1,6 @@
 """Named columns of cells, each converted only if it is used."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from xlregress.sheet.packing import RawColumn, may_be_boolean, pack_rows
 
 # Unnamed columns are called after their argument, except in these.
 _STEMS = dict.fromkeys(("data", "more", "new_x", "scores"), "x")
+_NUMBERED = re.compile(r"x\d+")
 
 
 class Columns:
@@ -53,9 +55,23 @@ class Columns:
             cells[name] = matrix[:, j]
         return cls(cells, len(matrix), role, origin, False, matrix)
 
-    def without(self, name: str) -> "Columns":
+    def without(self, name: str | None) -> "Columns":
+        if name is None:
+            return self
         cells = {other: column for other, column in self.cells.items() if other != name}
         return Columns(cells, self.size, self.role, self.origin, self.labelled)
+
+    def without_spacers(self) -> "Columns":
+        """Without the columns that have neither a header nor a value, unless all are so."""
+        if self.matrix is not None or len(self.names) == 1:
+            return self
+        unnamed = column_names(None, len(self.names), _STEMS.get(self.role, self.role))
+        cells = {
+            name: column
+            for (name, column), default in zip(self.cells.items(), unnamed, strict=True)
+            if not (name == default and isinstance(column, RawColumn) and column.is_empty())
+        }
+        return Columns(cells, self.size, self.role, self.origin, self.labelled) if cells else self
 
     def head(self, size: int) -> "Columns":
         cells = {
@@ -100,7 +116,8 @@ def match_column(typed: str, names: Sequence[str]) -> str | None:
             return name
     if key == "x" and len(names) == 1:
         return names[0]
-    numbered = {f"x{j}": name for j, name in enumerate(names, 1)}
+    # A column called x3 keeps that name, even where one before it was left out.
+    numbered = {f"x{j}": name for j, name in enumerate(names, 1) if not _NUMBERED.fullmatch(name)}
     return numbered.get(key)
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections import defaultdict
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
@@ -13,10 +14,11 @@ from xlregress.core.categories import level_key
 from xlregress.core.errors import RegressionError
 from xlregress.core.table import Origin
 from xlregress.sheet.cells import CellError, ErrorInCell
-from xlregress.sheet.grids import is_missing, is_number, label_text
+from xlregress.sheet.grids import is_missing, is_word, label_text
 from xlregress.sheet.packing import UNREAD, RawColumn, may_be_boolean
 
 _EXCEL_EPOCH = datetime(1899, 12, 30)
+_NUMERIC_LABEL = re.compile(r"-?\d+(\.\d*)?(e[-+]?\d+)?")
 
 
 class Values(NamedTuple):
@@ -57,6 +59,12 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
     if words:
         if allow_text and _mostly_words(words, numbers):
             return categories(column, source)
+        if len(words) > 2 and np.isnan(numbers).all() and not allow_text:
+            place, example = next(iter(words.items()))
+            raise RegressionError(
+                f'{source.place(place)} holds "{example[:40]}", and the rest is text too. Give '
+                "numbers there; two categories can be coded as 1 and 0."
+            )
         raise _word_error(*next(iter(words.items())), source, allow_text)
     if booleans and np.isnan(numbers).all():
         numbers[list(booleans)] = list(booleans.values())
@@ -93,9 +101,9 @@ def _levels(distinct: list[Any], codes: Indices, source: Source) -> Values:
     for code, cell in enumerate(distinct):
         if isinstance(cell, CellError) and cell is not CellError.NA:
             raise _cell_error(int(np.argmax(codes == code)), cell, source)
-        keys.append(key := None if is_missing(cell) else level_key(label_text(cell)))
+        keys.append(key := None if is_missing(cell) else level_key(label := label_text(cell)))
         if key is not None:
-            labels.setdefault(key, label_text(cell))
+            labels.setdefault(key, label)
     order = sorted(labels, key=_level_order)
     rank: dict[str | None, float] = {key: float(place) for place, key in enumerate(order)}
     numbers = np.array([rank.get(key, math.nan) for key in keys]).take(codes)
@@ -110,10 +118,9 @@ def checked(numbers: Array, source: Source) -> Array:
 
 
 def _only_words(distinct: list[Any]) -> bool:
-    """A quick yes for the usual column of categories: labels without a digit."""
-    labels = [cell for cell in distinct if not is_missing(cell)]
-    plain = all(isinstance(label, str) and not any(map(str.isdigit, label)) for label in labels)
-    return plain and any(any(map(str.isalpha, label)) for label in labels)
+    """A quick yes for the usual column of categories. Of thousands of names, a sample decides."""
+    labels = [cell for cell in distinct[:: len(distinct) // 500 + 1] if not is_missing(cell)]
+    return all(map(is_word, labels)) and any(any(map(str.isalpha, label)) for label in labels)
 
 
 def _read_odd_cells(
@@ -189,9 +196,5 @@ def _cell_error(position: int, error: CellError, source: Source) -> ErrorInCell:
     )
 
 
-def _level_order(key: str) -> tuple[bool, float, str]:
-    try:
-        number = float(key)
-    except ValueError:
-        return True, 0.0, key
-    return not is_number(number), number if is_number(number) else 0.0, key
+def _level_order(key: str) -> tuple[float, str]:
+    return float(key) if _NUMERIC_LABEL.fullmatch(key) else math.inf, key

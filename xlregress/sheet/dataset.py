@@ -23,6 +23,7 @@ class Dataset(NamedTuple):
     others: Mapping[str, Columns] = {}  # further ranges, such as groups, by argument
     gap: int = 0  # rows between the header and the data
     notes: tuple[str, ...] = ()
+    own: str | None = None  # the column of x that was y itself
 
     @property
     def y_name(self) -> str:
@@ -64,14 +65,17 @@ def read_dataset(y: Cells, x: Cells, weights: Cells, options: Options, **others:
     columns = layout.columns
     y_column, weight_column = columns.pop("y"), columns.pop("weights", None)
     x_columns = columns.pop("x", None) or counting(y_column)
+    filled = x_columns.without_spacers()
+    own = own_column(filled, y_column)
     return Dataset(
         y_column,
-        without_own_column(x_columns, y_column),
+        filled.without(own),
         formula if weight_column is None else one_column(weight_column),
         x_columns.names,
         columns,
         layout.gap,
         layout.notes,
+        own,
     )
 
 
@@ -86,17 +90,17 @@ def one_column(columns: Columns) -> Array:
     return columns.numbers(columns.names[0])
 
 
-def without_own_column(x: Columns, y: Columns) -> Columns:
-    """x without a copy of y, which comes along when a whole table is selected."""
+def own_column(x: Columns, y: Columns) -> str | None:
+    """The copy of y that comes along when a whole table is selected."""
     if len(x.names) == 1:
-        return x
+        return None
     (y_name, y_cells), both_labelled = next(iter(y.cells.items())), x.labelled and y.labelled
     for name, cells in x.cells.items():
         if both_labelled and name_key(name) != name_key(y_name):
             continue
         if _same_cells(cells, y_cells):
-            return x.without(name)
-    return x
+            return name
+    return None
 
 
 def _same_cells(a: RawColumn | Array, b: RawColumn | Array) -> bool:

@@ -58,8 +58,9 @@ def _meanings(fit: Fit, level: float) -> Iterator[str]:
     explained: set[str] = set()
     if design is None or (fit.model.log_y and not fit.log_scale):
         for term, value, (lower, upper) in zip(fit.terms, fit.coefficients, limits, strict=True):
+            kind = "parameter" if fit.model.equation or term == "a" else "coefficient of"
             if not math.isnan(value):
-                yield f"The parameter {term} is {figure(value)}{_between(lower, upper, level, '')}."
+                yield f"The {kind} {term} is {figure(value)}{_between(lower, upper, level, '')}."
     else:
         simple = _simple_columns(design)
         explained = {

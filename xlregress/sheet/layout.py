@@ -62,7 +62,11 @@ def _aligned(
         else _has_own_header(grid, surely=False)
         for role, grid in grids.items()
     ):
-        sizes = " but ".join(f"{role} has {count(len(g), word)}" for role, g in grids.items())
+        lead = next(iter(grids))
+        other = next(role for role, grid in grids.items() if len(grid) != len(grids[lead]))
+        sizes = " but ".join(
+            f"{role} has {count(len(grids[role]), word)}" for role in (lead, other)
+        )
         raise RegressionError(
             f"The ranges differ in size: {sizes}. Select the same {word}s for each."
         )

@@ -11,7 +11,7 @@ import numpy as np
 
 from xlregress.core.arrays import Array
 from xlregress.sheet.cells import Grid
-from xlregress.sheet.grids import is_word, ragged
+from xlregress.sheet.grids import is_blank, is_word, ragged
 
 _BLOCK_CELLS = 8_000  # their objects stay in the processor's cache between passes
 # Both are NaN. The sign tells a cell that is known to be empty from one still to be read.
@@ -33,6 +33,9 @@ class RawColumn(NamedTuple):
 
     def cells(self) -> list[Any]:
         return list(map(itemgetter(self.position), self.rows))
+
+    def is_empty(self) -> bool:
+        return all(is_blank(row[self.position]) for row in self.rows)
 
     def head(self, size: int) -> "RawColumn":
         return RawColumn(self.rows[:size], self.position, self.numbers[:size])

@@ -45,9 +45,8 @@ def prepare(
         _weight_formula(dataset.weights, dataset) if isinstance(dataset.weights, str) else None
     )
     predictors, wanted = _columns_used(x.names, tuple(specs), settings, formula)
-    if len(x.names) < len(dataset.given_names) and any(isinstance(s, str) for s in specs):
-        own = next(name for name in dataset.given_names if name not in x.cells)
-        notes += (f'"{own}" is y itself, so it was left out of x.',)
+    if dataset.own is not None and any(isinstance(spec, str) for spec in specs):
+        notes += (f'"{dataset.own}" is y itself, so it was left out of x.',)
 
     y = dataset.y.numbers(y_name)
     weights = dataset.weights if isinstance(dataset.weights, np.ndarray) else None

@@ -40,7 +40,7 @@ def read_variables(options: Options, **ranges: Cells) -> Variables:
     if sum(len(grid[0]) for grid in grids.values()) > MOST_VARIABLES:
         raise RegressionError(f"There are over {MOST_VARIABLES:,} variables. Select fewer columns.")
     layout = lay_out(grids, options.labels, "column" if across else "row")
-    columns, notes = _joined(list(layout.columns.values())), layout.notes
+    columns, notes = _joined(list(layout.columns.values())).without_spacers(), layout.notes
     if options.totals == "drop":
         columns, notes = _without_totals(columns, notes)
     read = columns.read()

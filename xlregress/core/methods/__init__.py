@@ -36,7 +36,7 @@ def _refuse_unhonoured(problem: Problem, method: Method) -> None:
         if option not in method.options and option not in _ALWAYS_HONOURED:
             others = [name for name, other in METHODS.items() if option in other.options]
             cure = f", or choose method={' or '.join(others[:3])}" if others else ""
-            raise RegressionError(
-                f'method={problem.settings.method} cannot use "{option.rstrip("_")}". '
-                f"Remove it{cure}."
-            )
+            is_equation = problem.model.equation is not None
+            fitter = "An equation" if is_equation else f"method={problem.settings.method}"
+            cure = "" if is_equation else cure
+            raise RegressionError(f'{fitter} cannot use "{option.rstrip("_")}". Remove it{cure}.')
