@@ -109,7 +109,8 @@ def _restate(problem: Problem, basis: Basis, estimate: Estimate) -> None:
     values[0] *= math.copysign(1.0, level)
     root[raised] *= values[raised, None]
     if problem.model.exponentiated == "all":
-        notes.append("No growth is a base of 1, not 0: judge it by its limits, not its P-value.")
+        estimate.nulls = np.append(0.0, np.ones(len(values) - 1))
+        notes.append("Each base is tested against 1, which is no growth.")
     estimate.terms, estimate.coefficients, estimate.root = basis.design.terms, values, root
     estimate.design = None if too_far.any() else basis.design
     estimate.notes = (*notes, *estimate.notes)
