@@ -62,6 +62,11 @@ def test_unusual_rows_are_marked(stack_loss):
     assert [row[0] for row in values(stack_loss)["Residuals"] if "far" in row] == far.tolist()
 
 
+def test_advice_names_the_reports_own_sheets(tmp_path):
+    text = text_of(values(saved(report(examples.URAL), tmp_path))["Report"])
+    assert "the Residuals sheet" in text and "REGRESID" not in text
+
+
 def test_it_needs_no_add_in_and_prints_on_a4(stack_loss):
     for sheet in openpyxl.load_workbook(stack_loss):
         assert {cell.data_type for row in sheet for cell in row} <= {"n", "s", "inlineStr"}

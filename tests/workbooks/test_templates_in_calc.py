@@ -65,7 +65,8 @@ def test_longer_and_then_shorter_data_leaves_no_stale_row(opened, name, shapes):
             assert under(calc.rows("Residuals"), "Residual") == approx(expected.resid)
             across = x[:, 0] if k == 1 else expected.fittedvalues
             assert np.array(calc.series("Results")[0]) == approx(np.column_stack([across, y]))
-            assert "#N/A" not in text_of(calc.rows("Results") + calc.rows("Residuals"))
+            shown = text_of(calc.rows("Results") + calc.rows("Residuals"))
+            assert "#N/A" not in shown and "Example" not in shown
 
 
 def test_the_settings_reach_the_tables_and_the_bands(opened):
@@ -87,6 +88,10 @@ def test_the_settings_reach_the_tables_and_the_bands(opened):
     [
         (sample(1001)[0], "The data does not fit"),
         (sample(20, 2)[0], "The data does not fit"),
+        (
+            columns(y=range(50), x=[f"kind {c}" for c in "abcdefghijklmnopqrstuvwxy"] * 2),
+            "20 terms",
+        ),
         (columns(y=[1, 2, "none", 4, 6], x=range(5)), 'Row 4 of y holds "none"'),
         ([c._replace(name=1.0) for c in sample(9)[0]], "Row 1 of Data must hold headers"),
     ],

@@ -69,7 +69,7 @@ def study_of(
     names = {column.name for column in columns}
     spare = [i for i in others if table.header[i] not in names]
     return Study(
-        y=_column(table, y_index),
+        y=_as_numbers(_column(table, y_index)),
         xs=columns,
         model=model.strip() or "linear",
         options=options.strip(),
@@ -98,6 +98,13 @@ def _column(table: DataTable, index: int) -> Column:
     return Column(
         table.header[index], cells, "", in_range and bool(written or isinstance(stored, date))
     )
+
+
+def _as_numbers(column: Column) -> Column:
+    """TRUE and FALSE are fitted as 1 and 0, and only numbers can be drawn."""
+    if set(map(type, column.cells)) - {type(None)} != {bool}:
+        return column
+    return column._replace(cells=[None if c is None else float(c is True) for c in column.cells])
 
 
 def _default_xs(

@@ -132,7 +132,8 @@ def checks(book: Book, study: Study) -> Page:
         colours = {PROBLEM: styles.RED, MINOR: styles.ORANGE, HANDLED: styles.BLUE}
         for verdict, colour in (colours | {NOT_RUN: styles.GREY}).items():
             look = style(font_color=colour, bold=verdict == PROBLEM)
-            page.highlight(verdicts, f"{verdicts.row(0).address}={literal(verdict)}", look)
+            rule = {"type": "cell", "criteria": "==", "value": literal(verdict), "format": look}
+            page.rules.append((verdicts, rule))
     return page
 
 
@@ -165,7 +166,7 @@ def summary(book: Book, study: Study, terms: int = 0) -> None:
     """The ToolPak's layout from A1, since people have formulas that point at its cells."""
     answer = study.ask("REGSUMMARY", "notes=no")
     labels = [row[0] for row in answer.rows[:200] if isinstance(row[0], str)]
-    first = min(max(150, *map(text_width, labels)), WIDEST_TEXT)
+    first = min(max(180, *map(text_width, labels)), WIDEST_TEXT)
     page = book.page("Summary", [first, *[NUMBER_WIDTH + 8] * 8])
     rows = [tables.shown(row, live=True) for row in answer.rows]
     rows += [[""] * 9] * (17 + terms - len(rows))

@@ -1,6 +1,7 @@
 """The report: findings first, then the evidence."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from xlregress.sheet.cells import Cell
 from xlregress.sheet.grids import is_missing
@@ -18,6 +19,11 @@ _MOST_COMPARED = 30  # predictors; beyond, the rival equations could not be read
 def report(study: Study, *, live: bool = False, taken: Iterable[str] = ()) -> Book:
     """Raises RegressionError if the model cannot be fitted."""
     fit = study.analysis.fit
+    compares = (
+        fit.settings.method in ("ols", "nonlinear") and 0 < len(study.numeric_xs) <= _MOST_COMPARED
+    )
+    sheets = {"REGRESID": "Residuals", "REGCHECK": "Checks"}
+    study = replace(study, sheets=sheets | ({"REGCOMPARE": "Models"} if compares else {}))
     book = Book(f"Regression of {study.y.name}", live, taken)
     front = sections.results_page(book, "Report")
     plots = Plots(book, study, pages.residuals(book, study))
@@ -37,7 +43,7 @@ def report(study: Study, *, live: bool = False, taken: Iterable[str] = ()) -> Bo
     plots.draw(pages.checks(book, study), plots.diagnostics())
     if fit.terms:
         pages.summary(book, study)
-    if fit.settings.method in ("ols", "nonlinear") and 0 < len(study.numeric_xs) <= _MOST_COMPARED:
+    if compares:
         pages.comparison(book, study)
     pages.correlation(book, study)
     pages.data(book, study)

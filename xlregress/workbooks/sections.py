@@ -23,12 +23,12 @@ def results_page(book: Book, name: str) -> Page:
     return book.page(name, RESULT_WIDTHS)
 
 
-def equation(page: Page, study: Study) -> None:
+def equation(page: Page, study: Study, lines: int = 2) -> None:
     answer = study.ask("REGEQUATION")
     if 0 < len(answer.text) <= _LONGEST_EQUATION:
         page.gap()
         formula = guarded(answer.formula, study.ready)
-        page.text(answer.text, styles.EQUATION, formula, lines=2)
+        page.text(answer.text, styles.EQUATION, formula, lines=lines)
 
 
 def key_figures(page: Page, study: Study, labels: Sequence[str] = _KEY_FIGURES) -> None:
@@ -66,7 +66,6 @@ def function_table(page: Page, study: Study, heading: str, function: str, room: 
     """A function's whole table, unless it holds no numbers."""
     part = strip(study.ask(function, "notes=no"), page.live)
     if any(isinstance(cell, float) for column in part.columns for cell in column.cells):
-        room = room and max(room, len(part.columns[0].cells) + 10)
         page.heading(heading)
         table(page, [part], study.ready, room)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from xlregress.workbooks.book import Column
 
 MOST_ROWS = 1_048_000
 _LONGEST_LITERAL = 250  # Excel refuses a text of over 255 characters in a formula
+_IN_SENTENCES = ("REGEXPLAIN", "REGCHECK", "REGCOMPARE")
 _ROW_NUMBERS = r"(?P<rows>\b[Rr]ows? \d+\b(?:, \d+\b)*(?: and \d+\b(?!(?:,\d+)* more))?)"
 
 
@@ -66,6 +67,8 @@ class Study:
     notes: Sequence[str] = ()  # on how the data was read
     first_row: int = 2  # the source's own number for the first row of data
     references: References | None = None
+    # Advice names functions. Where a sheet holds a function's table, it names that sheet instead.
+    sheets: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if len(self.y.cells) > MOST_ROWS:
@@ -113,10 +116,16 @@ class Study:
             "options": self._options(options),
         }
         answer = call(function, arguments | others)
-        if self.first_row == 2 or self.references or function == "REGRESID":
+        if self.references or not (function in _IN_SENTENCES or options == "show=Notes"):
             return answer
-        rows = [[self.renumbered(c) if type(c) is str else c for c in row] for row in answer.rows]
+        rows = [[self._reworded(c) if type(c) is str else c for c in row] for row in answer.rows]
         return answer._replace(rows=rows)
+
+    def _reworded(self, text: str) -> str:
+        for function, sheet in self.sheets.items():
+            text = re.sub(rf"(^|\. ){function}\b", rf"\1The {sheet} sheet", text)
+            text = re.sub(rf"\b{function}\b", f"the {sheet} sheet", text)
+        return self.renumbered(text)
 
     def renumbered(self, text: str) -> str:
         """Functions count rows from the header; people count them as in their file."""

@@ -90,6 +90,11 @@ def data_format(cells: Sequence[Cell], is_date: bool) -> str:
     return column_format(cells)
 
 
+def is_huge(cells: Sequence[Cell]) -> bool:
+    """Whether a fixed format would overflow its column."""
+    return max(_sizes(cells), default=0) >= LADDER[0][0]
+
+
 def _sizes(cells: Sequence[Cell]) -> list[float]:
     """A sample of the distinct sizes, in order, that ends with the largest."""
     numbers = [cell for cell in cells if type(cell) is float]

@@ -146,11 +146,12 @@ def _column(page: Page, area: Area, column: Column, part: Strip, rule: Style) ->
     page.make_room(area.top - 1, lines_needed(column.name, width))
     look = styles.INPUT if part.kind == "input" else rule
     code = None if is_data else styles.format_by_label(column.name)
+    if code and styles.is_huge(cells):
+        code = styles.SCIENTIFIC
     if is_text:
-        is_last = area.left + 1 < len(page.widths) and column.name == "Class"
-        page.put(area, cells, align + look + (() if is_last else styles.WRAPPED))
+        page.put(area, cells, align + look + styles.WRAPPED)
         for row, cell in enumerate(cells if len(cells) <= _MOST_ROWS_TO_WRAP else (), area.top):
-            page.make_room(row, 1 if is_last else lines_needed(str(cell), width))
+            page.make_room(row, lines_needed(str(cell), width))
     elif is_data:
         free = page.live and not column.is_date
         code = "General" if free else styles.data_format(cells, column.is_date)

@@ -39,9 +39,7 @@ def multiple_regression(form: Form) -> None:
         "standard deviations. A VIF above 10 marks a term that largely repeats others.",
     )
     sections.function_table(effects, form.study, "Terms", "REGEFFECTS", form.terms)
-    pages.summary(
-        form.book, form.study, form.terms and form.terms + len(form.study.analysis.fit.terms)
-    )
+    pages.summary(form.book, form.study, form.terms)
     form.plots.draw(pages.checks(form.book, form.study), form.plots.diagnostics())
 
 
@@ -112,7 +110,7 @@ def correlation(form: Form) -> None:
 def _pair(form: Form, page: Page) -> Chart:
     """Two columns against each other: when live, whichever two the user picks."""
     study, book = form.study, form.book
-    y, x, *_ = (column for column in (study.y, *study.xs) if is_numeric(column))
+    y, x, *_ = sorted((study.y, *study.xs), key=is_numeric, reverse=True)
     if not form.live:
         step = -(-len(y.cells) // MOST_POINTS)
         x, y = (plottable(book, Column(c.name, c.cells[::step], "", c.is_date)) for c in (x, y))

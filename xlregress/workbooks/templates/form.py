@@ -1,5 +1,6 @@
 """What all templates share: settings, a sheet to paste into, and a message when it will not do."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,7 +15,7 @@ from xlregress.sheet.option_text import option_pairs
 from xlregress.sheet.options import option_key, read_options
 from xlregress.workbooks import pages, sections, styles
 from xlregress.workbooks.book import Area, Book, Column, Page
-from xlregress.workbooks.plots import Plots
+from xlregress.workbooks.plots import Plots, numbers
 from xlregress.workbooks.study import References, Study, literal
 from xlregress.workbooks.styles import style
 from xlregress.workbooks.tables import Strip, padded, table, widths_for
@@ -77,10 +78,10 @@ class Form:
         if not self.live:
             front.title(f"{self.book.title}: {study.y.name}", study.source)
             pages.data(self.book, study)
+            self.study = replace(study, sheets={"REGRESID": "Residuals"})
             return front
-        front.title(
-            self.book.title, f"{'Example' if self.is_example else 'Source'}: {study.source}"
-        )
+        front.title(self.book.title)
+        self._credit(front)
         paste = (
             f"On the Data sheet, clear the old data and paste yours at A1, with headers in row 1: "
             f"{columns} There is room for {self.rows:,} rows."
@@ -133,6 +134,14 @@ class Form:
 
     def spare_columns(self) -> list[Column]:
         return [Column("", [])] * (self.predictors - len(self.study.xs)) * self.live
+
+    def _credit(self, page: Page) -> None:
+        """Names the source for as long as its data is there."""
+        study = self.study
+        text = f"{'Example' if self.is_example else 'Source'}: {study.source}"
+        total = math.fsum(abs(value) for value in numbers(study.y.cells))
+        same = f'ABS(SUMIF(y_data,">0")-SUMIF(y_data,"<0")-{total:.12G})<={total * 1e-9:.1G}'
+        page.text(text, styles.ASIDE, f'IF({same},{literal(text)},"")')
 
     def add_settings(self, page: Page, settings: Sequence[Setting]) -> None:
         names = self.book.names
@@ -203,6 +212,10 @@ class Form:
                 too_much,
             ),
         ]
+        if probe[0] == "REGSTATS":
+            terms = self.study.ask("REGFIT", "show=Coefficient").formula
+            too_many = f"There is room for {self.terms} terms. Use fewer, or fewer categories."
+            obstacles.append((f"IFERROR(ROWS({terms}),0)>{self.terms}", too_many))
         formula = '""'
         for condition, message in reversed(obstacles):
             formula = f"IF({condition},{literal(message)},{formula})"
@@ -225,13 +238,16 @@ class Form:
         self.details(page)
         return page
 
+    def equation(self, page: Page) -> None:
+        sections.equation(page, self.study, lines=2 + self.live * min(self.predictors // 5, 2))
+
     def overview(self, page: Page) -> None:
-        sections.equation(page, self.study)
+        self.equation(page)
         sections.key_figures(page, self.study)
 
     def details(self, page: Page) -> None:
         """Ends the page, since the table of terms may grow."""
-        sections.findings(page, self.study, lines=11 + min(self.predictors, 14))
+        sections.findings(page, self.study, lines=10 + 2 * min(self.predictors, 9))
         sections.fisher_test(page, self.study)
         sections.function_table(page, self.study, "Coefficients", "REGFIT", self.terms)
         if not self.live:
@@ -241,4 +257,4 @@ class Form:
     @property
     def terms(self) -> int:
         """How many there is room for."""
-        return max(20, 6 * self.predictors) * self.live
+        return max(20, 6 * self.predictors, len(self.study.analysis.fit.terms)) * self.live

@@ -14,6 +14,7 @@ from xlregress.workbooks.templates.fits import CHOOSE, Y_THEN_X
 from xlregress.workbooks.templates.form import Form
 
 _CHART_ROWS = 19
+_GIVEN = "first input"  # its key among the results, whatever its header
 _MARKED = points(styles.ORANGE, 8, "diamond")
 
 
@@ -32,8 +33,8 @@ def forecast(form: Form) -> None:
     given = form.inputs(new, f'{headers}&""')
     found = _answered(form, front, given, "REGFORECAST", "new_x", "has x but no y")
     more, beyond = [], []
-    if form.plots.curve_x and (shown := _marks(form, found, new[0].name, "Forecast")):
-        more, beyond = [Series("Forecast", *shown, _MARKED)], [found[new[0].name]]
+    if form.plots.curve_x and (shown := _marks(form, found, _GIVEN, "Forecast")):
+        more, beyond = [Series("Forecast", *shown, _MARKED)], [found[_GIVEN]]
     form.plots.draw(front, [form.plots.fit(beyond, more)], _CHART_ROWS, chart_row)
     form.model_page()
     form.plots.draw(pages.checks(form.book, study), form.plots.diagnostics())
@@ -55,7 +56,7 @@ def calibration(form: Form) -> None:
     )
     given = form.inputs([readings._replace(name="Reading")])
     found = _answered(form, front, given, "REGINVERSE", "new_y", "has y but no x")
-    shown = _marks(form, found, "x", "Reading")
+    shown = _marks(form, found, "x", _GIVEN)
     more = [Series("Unknowns", *shown, _MARKED)] if shown else []
     form.plots.draw(
         front, [form.plots.fit([found["x"]] if shown else [], more)], _CHART_ROWS, chart_row
@@ -101,7 +102,7 @@ def _answered(
     mask = "+".join(f'({area.column(j).fixed}<>"")' for j in range(area.width))
     results = strip(answer._replace(rows=rows), form.live, kind="series", mask=f"({mask})")
     inputs, found = table(page, [given, results], form.study.ready)
-    return inputs | found
+    return found | {_GIVEN: inputs[given.columns[0].name]}
 
 
 def _marks(form: Form, found: dict[str, Column], x: str, y: str) -> tuple[Column, Column] | None:

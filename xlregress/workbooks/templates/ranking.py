@@ -2,7 +2,7 @@
 
 from xlregress.core.errors import count
 from xlregress.sheet.cells import Cell
-from xlregress.workbooks import sections, styles
+from xlregress.workbooks import styles
 from xlregress.workbooks.book import Area, Column
 from xlregress.workbooks.styles import style
 from xlregress.workbooks.tables import Strip, padded, table
@@ -17,10 +17,11 @@ def efficiency_ranking(form: Form) -> None:
         "depends on.",
         ["Say whether a higher or a lower y is better. The ranking is under the chart."],
         [better, *form.usual_settings()] if form.live else (),
+        widths=(250, 90, 120, 120, 120, 120),
         labelled=True,
     )
     plots, ready = form.plots, form.study.ready
-    sections.equation(front, form.study)
+    form.equation(front)
     plots.draw(front, [plots.actual_against_fitted("Expected")], 18)
     front.heading("Ranking")
     front.text(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from xlregress.core.errors import RegressionError
 from xlregress.workbooks import examples, sections, styles
 from xlregress.workbooks.book import Chart, Column, Page, Series
 from xlregress.workbooks.drawing import line, points
@@ -23,6 +24,7 @@ _LIMITS = ("Lower 3", "Lower 2", "Lower 1", "Expected", "Upper 1", "Upper 2", "U
 _VERDICT = ("Expected", "Sigmas", "Class")
 _STEPS = 33  # a range takes 3 to 30 steps of a power of ten, and each end is rounded outwards
 _CHART_ROWS = 20
+_WIDTHS = (180, 110, 110, 110, 100, 220)
 _BAND_COLOURS = {1: "#2E8B6B", 2: styles.ORANGE, 3: styles.RED}
 _ASSESSED = points(styles.INK, 8, "diamond")
 
@@ -61,7 +63,7 @@ def _start(form: Form) -> Page:
     ]
     columns = "y (such as weight) in column A and x (such as height) in column B."
     said = "The scale comes from the five summary figures, so the Data sheet is not used."
-    return form.start(columns, steps, settings, unless=(_FROM_SUMMARY, said))
+    return form.start(columns, steps, settings, widths=_WIDTHS, unless=(_FROM_SUMMARY, said))
 
 
 def _ask(form: Form, labels: Sequence[str], **people: Given) -> Answer:
@@ -83,7 +85,8 @@ def _assessment(form: Form, page: Page) -> dict[str, Column]:
         examples.BOYS_TO_ASSESS if form.is_example else [form.names or rows, study.xs[0], study.y]
     )
     titles = ("Name", "x", "y") if form.live else [column.name for column in people]
-    given = form.inputs([Column(t, c.cells[:size]) for t, c in zip(titles, people, strict=True)])
+    named = zip(titles, people, strict=True)
+    given = form.inputs([Column(title, c.cells[:size], "", c.is_date) for title, c in named])
     area = page.area(0, len(given.columns[0].cells), 3)._replace(top=page.row + 1)
     _, x, y = given.columns
     new = {
@@ -103,6 +106,8 @@ def _scale_page(form: Form) -> dict[str, Column]:
     page.gap()
     x = study.xs[0]
     low, high = min(numbers(x.cells)), max(numbers(x.cells))
+    if low == high:
+        raise RegressionError(f"A scale needs {x.name} to vary, but it is always {low:g}.")
     step = 10.0 ** math.floor(math.log10((high - low) / 3))
     steps = [(math.floor(low / step) + i) * step for i in range(_STEPS)]
     cells = [round(value, 12) for value in steps if value < high + 0.999 * step]
