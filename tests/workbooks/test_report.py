@@ -87,6 +87,17 @@ def test_rows_without_y_are_forecast_and_the_bands_reach_them(tmp_path):
     assert ends == approx([5.8, 2.814601, 8.785399, 1.675078, 9.924922])
 
 
+def test_a_fit_on_logarithms_is_judged_on_the_right_scales(tmp_path):
+    ural = replace(examples.URAL, model="power")
+    book = report(ural)
+    on_logs = sm.OLS(np.log(ural.y.cells), sm.add_constant(np.log(ural.xs[0].cells))).fit()
+    drawn = charts(book)["Residuals against Wage"].series[0].y.cells
+    assert drawn == approx(on_logs.get_influence().resid_studentized_internal)
+    sheets = values(saved(book, tmp_path))
+    assert under(sheets["Report"], "Correlation index") == approx([0.373967], abs=1e-6)
+    assert "log scale" in text_of(sheets["Summary"])
+
+
 def test_a_lag_forecasts_from_the_rows_above(tmp_path):
     x = [3, 1, 4, 1, 5, 9, 2, 6]
     y = [0, *(1 + 2 * value for value in x[:-2]), None]

@@ -66,7 +66,9 @@ def _show_version(asked: bool) -> None:
 @app.callback()
 def _all_commands(
     context: typer.Context,
-    version: Annotated[bool, Option("--version", callback=_show_version, help="Print it.")] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
 ) -> None:
     """Regression and correlation analysis for spreadsheets. Start with: xlregress demo"""
     context.with_resource(np.errstate(all="ignore"))
@@ -103,7 +105,7 @@ def report(
     out: Out = None,
     as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
-    """Fit a regression to a data file, and write a report that opens without the add-in."""
+    """Write a regression report on a data file. It opens without the add-in."""
     path = output.destination(out, f"{data.stem}_report", data)
     with output.progress(data) as step:
         step("Reading the data", 0)
@@ -137,7 +139,7 @@ def fill(
     out: Out = None,
     live: Annotated[bool, Option("--live", help="Write formulas, which need the add-in.")] = False,
 ) -> None:
-    """Fill a template from a data file: with values, which open anywhere, or with formulas."""
+    """Fill a template from a data file. Values open anywhere; --live writes formulas."""
     name = template_name(template)
     path = output.destination(out, f"{data.stem}_{name}", data)
     with output.progress(data) as step:

@@ -166,7 +166,7 @@ class Page:
             self.gap()
             width = sum(self.widths) // across
             for place, chart in enumerate(charts[start : start + 2]):
-                size = (width - 4, rows * styles.ROW_HEIGHT - 2)
+                size = (width - 4, rows * styles.ROW_HEIGHT - 6)
                 self.charts.append((chart, self.row, place * width + 1, *size))
             self.kept.append((self.row, self.row + rows))
             self.row += rows

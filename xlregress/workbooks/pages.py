@@ -8,6 +8,7 @@ from xlregress.sheet import thresholds
 from xlregress.sheet.cells import Cell
 from xlregress.sheet.output import percent
 from xlregress.sheet.tables.checks import HANDLED, MINOR, NOT_RUN, PROBLEM
+from xlregress.sheet.tables.coefficients import scale_notes
 from xlregress.sheet.tables.comparison import DEFAULT_MODELS
 from xlregress.workbooks import styles, tables
 from xlregress.workbooks.book import Area, Book, Column, Page, Run, lines_needed, text_width
@@ -192,6 +193,9 @@ def summary(book: Book, study: Study, terms: int = 0) -> None:
     for block in ((3, 1, 4, 1), (11, 2, 3, 3), (16, 1, end - 16, 3), (16, 5, end - 16, 4)):
         tables.follow_size(page, Area(page.name, *block))
     page.calculate(area, tables.filling(area, answer.formula, study.ready))
+    if study.analysis.fit.log_scale and not study.is_template:
+        page.row = len(rows) + 1
+        page.text(" ".join(scale_notes(study.analysis.fit)), styles.ASIDE)
 
 
 def heat_map(page: Page, answer: Answer, ready: str = "", room: int = 0) -> None:

@@ -48,7 +48,8 @@ class Plots:
         self._placed: dict[int, Column] = {}
         self._size = len(numbers(rows.results["Residual"].cells))
         self.is_thinned = len(study.y.cells) > MOST_POINTS and not study.is_template
-        self._dots = points(size=3 if self._size > 500 else 5 if self._size > 60 else 7)
+        crowded = self._size > 500  # pale, so that lines show through
+        self._dots = points("#93B9E2", 2) if crowded else points(size=5 if self._size > 60 else 7)
 
     def draw(
         self, page: Page, charts: Sequence[Chart], rows: int = CHART_ROWS, at: int | None = None
@@ -162,15 +163,24 @@ class Plots:
         return charts
 
     def _residuals(self, x: Column, title: str) -> Chart:
-        series = Series("Residual", self.of(x), self.of(self.rows.results["Residual"]), self._dots)
-        name = "fitted values" if x is self.rows.results["Fitted"] else title
-        return Chart(f"Residuals against {name}", title, "Residual", [series], zero_line=True)
+        """After a fit on ln y or with weights, only standardized residuals should look even."""
+        fit, results = self.study.analysis.fit, self.rows.results
+        uneven = fit.log_scale or fit.sample.weights is not None or self.study.is_template
+        errors, y_title = self._errors(standardized=uneven)
+        series = Series("Residual", self.of(x), self.of(errors), self._dots)
+        name = "fitted values" if x is results["Fitted"] else title
+        return Chart(f"Residuals against {name}", title, y_title, [series], zero_line=True)
+
+    def _errors(self, standardized: bool) -> tuple[Column, str]:
+        """Plain residuals where the method has no standardized ones."""
+        scaled = self.rows.results.get("Standardized")
+        if standardized and scaled and numbers(scaled.cells):
+            return scaled, "Standardized residual"
+        return self.rows.results["Residual"], "Residual"
 
     def _normal_plot(self) -> Chart:
         """Sorted residuals against normal quantiles at Blom's positions."""
-        results, book = self.rows.results, self.book
-        scaled = "Standardized" in results and bool(numbers(results["Standardized"].cells))
-        source = results["Standardized" if scaled else "Residual"]
+        book, (source, title) = self.book, self._errors(standardized=True)
         values = np.sort(numbers(source.cells))
         size, count = len(source.cells) if book.live else len(values), f"COUNT({source.ref})"
         ranks = (
@@ -190,12 +200,11 @@ class Plots:
             book, Column("Sorted residual", padded(values[known].tolist(), len(ranks))), formula
         )
         series = [Series("Residuals", x, y, self._dots)]
-        if scaled:
+        if source.name == "Standardized":
             end = float(normal_quantile((len(values) - 0.375) / (len(values) + 0.25)))
             formula = f"{{-1;1}}*NORMSINV(({count}-0.375)/({count}+0.25))"
             ends = book.workings([Column("Normal", [-end, end])], formula)[0]
             series.append(Series("Normal", ends, ends, line(width=1.25), in_legend=False))
-        title = "Standardized residual" if scaled else "Residual"
         return Chart("Normal Q-Q plot", "Normal quantile", title, series)
 
     def _forecast(self, grid: Column, labels: Sequence[str], **others: Given) -> list[Column]:

@@ -110,7 +110,12 @@ def _lay_out(page: Page, sheet: Any, workbook: Any) -> None:
     for chart, row, offset, width, height in page.charts:
         native = native_chart(workbook, chart, fixed_axes=not page.live)
         native.set_size({"width": width, "height": height})
-        place = {"x_offset": offset, "object_position": 2, "description": printable(chart.title)}
+        place = {
+            "x_offset": offset,
+            "y_offset": 3,
+            "object_position": 2,
+            "description": printable(chart.title),
+        }
         sheet.insert_chart(row, 0, native, place)
     if page.header_row is not None:
         sheet.freeze_panes(page.header_row + 1, 0)

@@ -14,6 +14,10 @@ _KEY_FIGURES = (
     "Observations", "R Square", "Adjusted R Square", "Standard Error", "Approximation error %",
     "F", "Significance F",
 )  # fmt: skip
+# For a fit on ln y, whose R Square and Standard Error are not in y's units.
+_CURVE_FIGURES = (
+    "Observations", "R Square of y", "Correlation index", "Regression sigma", *_KEY_FIGURES[4:]
+)  # fmt: skip
 # For a method without least squares' tests.
 _PLAIN_FIGURES = ("Observations", "R Square of y", "Regression sigma", "Approximation error %")
 _LONGEST_EQUATION = 1_500
@@ -33,6 +37,8 @@ def equation(page: Page, study: Study, lines: int = 2) -> None:
 
 def key_figures(page: Page, study: Study, labels: Sequence[str] = _KEY_FIGURES) -> None:
     """A row of large numbers under their names."""
+    if labels is _KEY_FIGURES and study.analysis.fit.log_scale and not study.is_template:
+        labels = _CURVE_FIGURES
     answer = study.ask("REGSTATS", f"show={', '.join(labels)}")
     values = tables.shown([row[0] for row in answer.rows], live=True)
     if "" in values and not study.is_template:
