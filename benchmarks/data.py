@@ -12,15 +12,16 @@ def regression(rows, columns, seed=0):
     return 30 + signal + random.normal(scale=0.3 * signal.std(), size=rows), x
 
 
-def messy(y, x, tail=0, seed=0):
+def messy(y, x, tail=0, category=True):
     """Headers, 2% blanks, a date, a text category, and an empty tail as whole columns have."""
-    random = np.random.default_rng(seed)
-    cells = x.astype(object)
-    cells[:, 0] = (45_000.0 + random.integers(0, 1500, len(y))).astype(object)
-    cells[:, -1] = random.choice(np.array(["North", "South", "East", "West"], object), len(y))
+    random, cells = np.random.default_rng(0), x.astype(object)
+    header = ["Date", *(f"Factor {j}" for j in range(1, x.shape[1]))]
+    cells[:, 0] = (45_000.0 + np.argsort(np.argsort(x[:, 0])) * 1500 // len(y)).astype(object)
+    if category:
+        cells[:, -1] = random.choice(np.array(["North", "South", "East", "West"], object), len(y))
+        header[-1] = "Region"
     cells[random.random(x.shape) < 0.02] = None
-    header = ("Date", *(f"Factor {j}" for j in range(1, x.shape[1] - 1)), "Region")
     # Copying each number puts it in memory where a host's own conversion would.
     rows = (tuple(c + 0.0 if type(c) is float else c for c in row) for row in cells.tolist())
     y_cells = (("Sales",), *((value,) for value in y.tolist()), *((None,) for _ in range(tail)))
-    return y_cells, (header, *rows, *(tuple([None] * x.shape[1]) for _ in range(tail)))
+    return y_cells, (tuple(header), *rows, *(tuple([None] * x.shape[1]) for _ in range(tail)))

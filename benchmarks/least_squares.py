@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -10,7 +9,7 @@ import statsmodels.api as sm
 
 import xlregress
 from benchmarks.data import messy, regression
-from benchmarks.timing import Case, best_times, cells, duration
+from benchmarks.timing import Case, best_times, cells, peak_bytes
 from xlregress.functions import REGFIT
 
 FIRST_CALL = "from xlregress.functions import REGFIT; REGFIT([2., 4, 5, 4, 5], [1., 2, 3, 4, 5])"
@@ -61,16 +60,8 @@ def cases():
     yield Case("New process to the first REGFIT", first, "statsmodels", peers)
 
 
-def peak_bytes(job):
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
 def further_figures():
-    """Memory, the cost of a messy sheet, and growth with the number of rows."""
+    """Memory, and the cost of a messy sheet."""
     for rows, columns in ((100_000, 10), (10**6, 16)):
         y, x = regression(rows, columns)
         share = peak_bytes(partial(ours, y, x)) / (x.nbytes + y.nbytes)
@@ -80,6 +71,3 @@ def further_figures():
     clean, *others = best_times(*(partial(REGFIT, *sheet) for sheet in sheets))
     for tail, time in zip(("no", "100,000", "948,575"), others, strict=True):
         yield f"REGFIT, messy 100,000×10 with {tail} empty rows: {time / clean:.1f} times clean."
-    jobs = [partial(REGFIT, *map(cells, regression(10**power, 10))) for power in (4, 5, 6)]
-    for power, job, time in zip((4, 5, 6), jobs, best_times(*jobs), strict=True):
-        yield f"REGFIT, {10**power:,}×10: {duration(time)}, {peak_bytes(job) / 1e6:.1f} MB."

@@ -1,7 +1,7 @@
 """The linear methods beside the fastest Python peer of each, from cells to coefficients.
 
 Both sides start from the cells that a host delivers, and give standard errors where the method has
-them. Run with `python -m benchmarks.linear_methods`.
+them.
 """
 
 import warnings
@@ -14,7 +14,9 @@ from sklearn.linear_model import BayesianRidge, Lasso, LassoCV, Ridge, RidgeCV
 from sklearn.preprocessing import scale
 from statsmodels.sandbox.regression.gmm import IV2SLS
 
-from benchmarks.timing import Case, cells, run
+from benchmarks.data import messy
+from benchmarks.peers import arrays
+from benchmarks.timing import Case, cells
 from xlregress.core.methods.linear.ridge import PENALTIES
 from xlregress.functions import REGFIT
 
@@ -25,7 +27,7 @@ def _data(rows, columns):
     random = np.random.default_rng(rows)
     x = random.normal(size=(rows, columns)) + 0.6 * random.normal(size=(rows, 1))
     slopes = np.where(np.arange(columns) < 10, 1.0, 0.0)
-    return cells(100 + x @ slopes + random.standard_t(4, rows)), cells(x)
+    return 100 + x @ slopes + random.standard_t(4, rows), x
 
 
 def _table(result):
@@ -132,17 +134,15 @@ def _ours(y, x, options):
 
 def _theirs(peer, y, x):
     with warnings.catch_warnings(action="ignore"):
-        return peer(np.array(y)[:, 0], np.array(x))
+        return peer(*arrays(y, x))
 
 
 def cases():
-    for template, peer_name, peer, *sizes in JOBS:
-        for rows, columns in sizes:
+    for template, peer_name, peer, small, large in JOBS:
+        for kind, (rows, columns) in (("", small), ("", large), ("messy ", large)):
             y, x = _data(rows, columns)
+            has_category = columns > 1 and peer is not _iv
+            y, x = messy(y, x, rows, has_category) if kind else (cells(y), cells(x))
             options = template.format(last=columns)
-            name = f"REGFIT, {options}, {rows:,}×{columns}"
+            name = f"`{options.partition('; endogenous')[0]}`, {kind}{rows:,}×{columns}"
             yield Case(name, partial(_ours, y, x, options), peer_name, partial(_theirs, peer, y, x))
-
-
-if __name__ == "__main__":
-    print(*run(cases()), sep="\n")

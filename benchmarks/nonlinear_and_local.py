@@ -1,7 +1,6 @@
 """Curves, smoothers and REGLOCAL beside their Python peers, both sides starting from cells.
 
-Run with `python -m benchmarks.nonlinear_and_local`. mgwr and scikit-misc
-are timed only where they are installed.
+mgwr and scikit-misc are timed only where they are installed.
 """
 
 import warnings
@@ -13,7 +12,9 @@ from scipy import optimize, stats
 from statsmodels.nonparametric.kernel_regression import KernelReg
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
-from benchmarks.timing import Case, cells, run
+from benchmarks.data import messy
+from benchmarks.peers import arrays
+from benchmarks.timing import Case, cells
 from xlregress import functions
 
 
@@ -27,6 +28,28 @@ def cases():
         yield _kernel(random, rows)
     if find_spec("mgwr"):
         yield from (_places(random, rows) for rows in (100, 1_000))
+    yield from _messy(random, 10_000)
+
+
+def _messy(random, rows):
+    x = random.uniform(0, 1, (rows, 1))
+    y, x = messy(5 * np.exp(x[:, 0]) + random.normal(0, 0.5, rows), x, rows, category=False)
+
+    def growth():
+        values, days = arrays(y, x)
+        curve = optimize.curve_fit(
+            lambda t, a, b: a * np.exp(b * t), days[:, 0] - 45e3, values, (5, 0)
+        )
+        return curve[0], np.sqrt(curve[1].diagonal())
+
+    def smooth():
+        values, days = arrays(y, x)
+        return lowess(values, days[:, 0], frac=0.75, it=0)
+
+    ours = partial(functions.REGFIT, y, x, "exponential", "method=nonlinear")
+    yield Case(f"`method=nonlinear`, messy {rows:,} rows", ours, "scipy curve_fit", growth)
+    ours = partial(functions.REGRESID, y, x, None, "method=loess; show=Fitted")
+    yield Case(f"loess, messy {rows:,} rows", ours, "statsmodels lowess", smooth)
 
 
 def _arrays(given):
@@ -100,7 +123,7 @@ def _kernel(random, rows):
         with warnings.catch_warnings(action="ignore"):
             return KernelReg(*_arrays(given), "cc", "lc").fit()
 
-    name = f"kernel, {rows:,} × 2"
+    name = f"kernel, {rows:,}×2"
     return Case(name, lambda: functions.REGRESID(*given), "statsmodels KernelReg", peer)
 
 
@@ -117,8 +140,4 @@ def _places(random, rows):
         bandwidth = Sel_BW(places, y, x, n_jobs=1, **kernel).search()
         return GWR(places, y, x, bandwidth, n_jobs=1, **kernel).fit()
 
-    return Case(f"REGLOCAL, {rows:,} × 2", lambda: functions.REGLOCAL(*given), "mgwr", peer)
-
-
-if __name__ == "__main__":
-    run(cases())
+    return Case(f"REGLOCAL, {rows:,}×2", lambda: functions.REGLOCAL(*given), "mgwr", peer)

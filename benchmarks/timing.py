@@ -1,7 +1,7 @@
 """Timing two ways of doing one job, turn about, so that both meet the same machine."""
 
 import time
-import warnings
+import tracemalloc
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -36,6 +36,15 @@ def best_times(*jobs, seconds=0.5):
     return best
 
 
+def peak_bytes(job):
+    cache.clear()
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
 def duration(seconds):
     if seconds < 1e-3:
         return f"{seconds * 1e6:.0f} µs"
@@ -44,13 +53,18 @@ def duration(seconds):
 
 def run(cases):
     """Print a Markdown table, and return the cases that missed their target."""
-    warnings.simplefilter("ignore")  # the peers' complaints would break up the table
     print("| Job | xlregress | Peer | Its time | Ratio |\n|---|---|---|---|---|")
     missed = []
     for case in cases:
         ours, peer = best_times(case.ours, case.peer)
         ratio = peer / ours
-        row = (case.name, duration(ours), case.peer_name, duration(peer), f"{ratio:.1f}x")
+        row = (
+            case.name,
+            duration(ours),
+            case.peer_name,
+            duration(peer),
+            f"{ratio:.{1 + (ratio < 0.1)}f}x",
+        )
         print(f"| {' | '.join(row)} |", flush=True)
         if ratio < case.target:
             missed.append(f"{case.name}: {ratio:.1f}x, under {case.target:g}x")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.cases import URAL_X, URAL_Y, X, Y
 from tests.support import close, column, failure, figures, notes, with_header
-from xlregress.functions import REGCORREL, REGFIT, REGSTATS, CellError
+from xlregress.functions import REGCORREL, REGDESCRIBE, REGFIT, REGSTATS, CellError
 
 CLEAN = REGFIT(["Weight", *Y], ["Age", *X])
 
@@ -131,3 +131,9 @@ def test_an_empty_column_between_others_is_ignored():
 
 def test_text_as_y():
     assert "coded as 1 and 0" in failure(REGFIT(["Sex", *"FMFMF"], ["Age", *X]))
+
+
+def test_a_lone_column_needs_five_rows_to_show_a_total():
+    assert REGDESCRIBE([1.0, 2.0, 3.0, 4.0, 10.0], "show=Count") == 5
+    assert REGDESCRIBE([*Y, 20.0], "show=Count") == 5
+    assert REGFIT([*Y, 20.0])[:3] == REGFIT(Y)

@@ -12,9 +12,9 @@ from xlregress.sheet.columns import Columns
 from xlregress.sheet.dataset import Dataset, counting, one_column, own_column
 from xlregress.sheet.grids import as_grid, column_names
 from xlregress.sheet.packing import RawColumn, pack_rows
+from xlregress.sheet.text_dates import EPOCH
 
 _ORIGIN = Origin()
-_EXCEL_EPOCH = np.datetime64("1899-12-30")
 
 
 def dataset_of(y: Any, x: Any, weights: Any) -> Dataset:
@@ -81,7 +81,7 @@ def _values(data: Any) -> Array | list[Any]:
     if array.dtype.kind in "fiu":
         return array.astype(float, copy=False)
     if array.dtype.kind == "M":
-        return (array - _EXCEL_EPOCH) / np.timedelta64(1, "D")
+        return (array - np.datetime64(EPOCH.date())) / np.timedelta64(1, "D")
     if hasattr(data, "isna"):
         array = data.to_numpy(dtype=object, na_value=None)
     return array.tolist()

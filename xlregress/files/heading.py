@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from xlregress.files.raw import Content, Row, content, is_blank, label, name_key, position_of
+from xlregress.files.raw import Content, Row, content, is_blank, label, position_of
+from xlregress.sheet.grids import name_key
 
 _SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 20_000

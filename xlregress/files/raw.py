@@ -84,11 +84,6 @@ def label(cell: RawCell) -> str:
     return "" if cell is None or isinstance(cell, Unsaved) else str(cell)
 
 
-def name_key(name: str) -> str:
-    """What two spellings of a name share when case and spacing are ignored."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def letters(position: int) -> str:
     """'A' for 0, 'AA' for 26."""
     rest, last = divmod(position, 26)

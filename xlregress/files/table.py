@@ -16,10 +16,10 @@ from xlregress.files.raw import (
     is_blank,
     label,
     letters,
-    name_key,
     position_of,
 )
 from xlregress.sheet.cells import Cell
+from xlregress.sheet.grids import name_key
 
 
 class NoTable(RegressionError):

@@ -49,9 +49,13 @@ class Ref:
 
     @property
     def cells(self) -> Grid:
-        (left, top), (right, bottom) = re.findall(r"([A-Z])(\d+)", self.address)
-        columns = slice(ord(left) - ord("A"), ord(right) - ord("A") + 1)
-        return tuple(row[columns] for row in CELLS[int(top) - 1 : int(bottom)])
+        return cells_at(self.address, CELLS)
+
+
+def cells_at(address: str, sheet: Grid) -> Grid:
+    (left, top), (right, bottom) = re.findall(r"([A-Z])(\d+)", address)
+    columns = slice(ord(left) - ord("A"), ord(right) - ord("A") + 1)
+    return tuple(row[columns] for row in sheet[int(top) - 1 : int(bottom)])
 
 
 SALES, ADS, PRICE_AND_ADS, NEW_POINTS = Ref("A1:A13"), Ref("C1:C13"), Ref("B1:C13"), Ref("H1:I3")

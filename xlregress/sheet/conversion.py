@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 from collections import defaultdict
-from datetime import date, datetime, timedelta
+from datetime import date
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +16,8 @@ from xlregress.core.table import Origin
 from xlregress.sheet.cells import CellError, ErrorInCell
 from xlregress.sheet.grids import is_missing, is_word, label_text
 from xlregress.sheet.packing import UNREAD, RawColumn, may_be_boolean
+from xlregress.sheet.text_dates import serial
 
-_EXCEL_EPOCH = datetime(1899, 12, 30)
 _NUMERIC_LABEL = re.compile(r"-?\d+(\.\d*)?(e[-+]?\d+)?")
 
 
@@ -144,8 +144,7 @@ def _read_odd_cells(
 
 def _other_number(cell: Any, position: int, source: Source) -> float:
     if isinstance(cell, date):
-        moment = cell if isinstance(cell, datetime) else datetime(cell.year, cell.month, cell.day)
-        return (moment.replace(tzinfo=None) - _EXCEL_EPOCH) / timedelta(days=1)
+        return serial(cell)
     try:
         return float(cell)
     except (TypeError, OverflowError):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
+from unicodedata import normalize
 
 from xlregress.core.errors import RegressionError
 from xlregress.sheet.cells import MISSING_MARKS, Cell, CellError, Cells, Grid
@@ -90,7 +91,7 @@ def label_text(cell: object) -> str:
 
 def name_key(name: str) -> str:
     """What two spellings of one name have in common."""
-    return "".join(name.casefold().split())
+    return "".join(normalize("NFKC", name).casefold().split())
 
 
 def column_names(header: Sequence[Cell] | None, width: int, stem: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from functools import cache
 
 # From 1 March 1900 on, days since this one are Excel's serial numbers.
-_EPOCH = datetime(1899, 12, 30)
+EPOCH = datetime(1899, 12, 30)
 _DAY = timedelta(days=1)
 _ENGLISH = "january february march april may june july august september october november december"
 _ENGLISH_MONTHS = {
@@ -45,13 +45,13 @@ _SPELLINGS = [
 def serial(moment: date) -> float:
     """A date, or a date and time, as a spreadsheet's serial number."""
     if isinstance(moment, datetime):
-        return (moment - _EPOCH) / _DAY
-    return float(moment.toordinal() - _EPOCH.toordinal())
+        return (moment.replace(tzinfo=None) - EPOCH) / _DAY
+    return float(moment.toordinal() - EPOCH.toordinal())
 
 
 def spelt_out(number: float) -> str:
     """A serial number's day in words that cannot be misread: '1 February 2024'."""
-    day = _EPOCH + number * _DAY
+    day = EPOCH + number * _DAY
     return f"{day.day} {_ENGLISH.split()[day.month - 1].title()} {day.year}"
 
 

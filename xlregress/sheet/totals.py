@@ -27,11 +27,11 @@ def totals_row(y: Array, x: Columns, used: Sequence[str]) -> int | None:
         row = len(y) - 1
     else:
         return None
-    if np.count_nonzero(~np.isnan(y[:row])) < FEWEST_SUMMED:
+    witnesses = [] if x.role == "count" else [name for name in used if name in x.cells]
+    # With no other column to confirm it, a sample such as 1, 2, 3, 4, 10 must not lose its last.
+    if np.count_nonzero(~np.isnan(y[:row])) < FEWEST_SUMMED + (not witnesses):
         return None
-    if x.role == "count" or all(_closes(x, name, row) for name in used if name in x.cells):
-        return row
-    return None
+    return row if all(_closes(x, name, row) for name in witnesses) else None
 
 
 def _is_sum(value: float, total: float) -> bool:

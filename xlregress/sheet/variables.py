@@ -72,7 +72,7 @@ def _without_totals(columns: Columns, notes: tuple[str, ...]) -> tuple[Columns, 
         except RegressionError:
             continue  # perhaps only the label "Total"; otherwise it is reported on reading
         if values.levels is None:
-            row = totals_row(values.numbers, columns, columns.names)
+            row = totals_row(values.numbers, columns, [n for n in columns.names if n != name])
             if row is None:
                 break
             return columns.head(row), (*notes, totals_note(columns, row))
