@@ -244,7 +244,7 @@ class TestFindings:
     def test_the_ural_line(self):
         text = findings(["Food", *URAL_Y], ["Wage", *URAL_X])
         for part in (
-            "Food = 76.877", "Each extra unit of Wage goes with Food 0.3459 lower",
+            "Food = 76.877", "Each extra unit of Wage goes with Food being 0.3459 lower",
             "not shown to differ from zero", "12.5%", "poor fit", "not significant", "p = 0.437",
             "8.14%", "8-10%", "REGSAMPLESIZE",
         ):  # fmt: skip
@@ -253,10 +253,10 @@ class TestFindings:
     @pytest.mark.parametrize(
         ("model", "part"),
         [
-            ("power", "A 1% rise in x goes with y about 0.2984% lower"),
-            ("exponential", "goes with y 0.5328% lower"),  # 1 − 0.99467241
-            ("growth", "goes with y 0.5328% lower"),
-            ("logarithmic", "A 1% rise in x goes with y about 0.192 lower"),
+            ("power", "A 1% rise in x goes with y being about 0.2984% lower"),
+            ("exponential", "goes with y being 0.5328% lower"),  # 1 − 0.99467241
+            ("growth", "goes with y being 0.5328% lower"),
+            ("logarithmic", "A 1% rise in x goes with y being about 0.192 lower"),
             ("hyperbolic", "At the mean x of 54.9, y falls by 0.3499 per unit"),  # 1054.67/54.9²
             ("quadratic", "It is lowest at"),
         ],
@@ -268,13 +268,13 @@ class TestFindings:
 
     def test_a_category_is_compared_with_its_baseline(self):
         gap = FIT.params["Region[T.South]"]
-        assert f"baseline North, Region South goes with Sales {gap:.4g} higher" in findings(
+        assert f"baseline North, Region South goes with Sales being {gap:.4g} higher" in findings(
             SALES, TABLE
         )
 
     def test_a_small_slope_keeps_its_digits(self):
-        assert "y 0.0000006 higher" in findings(Y, [value * 1e6 for value in X])
-        assert "y 6E-13 higher" in findings(Y, [value * 1e12 for value in X])
+        assert "y being 0.0000006 higher" in findings(Y, [value * 1e6 for value in X])
+        assert "y being 6E-13 higher" in findings(Y, [value * 1e12 for value in X])
 
     def test_no_undefined_figure_is_put_into_words(self):
         for y in (X, [0.0] * 5, [0.0, *Y[1:]]):

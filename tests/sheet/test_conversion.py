@@ -6,7 +6,7 @@ from tests.cases import X, Y
 from tests.support import close, column, failure, figures, notes, with_header
 from xlregress.functions import REGFIT, REGFORECAST, REGSTATS, CellError
 
-GROUPS = ["b", "A", " B ", "a", "C", "c"]
+GROUPS = ["b", "A", " B ", "a.", "C", "ｃ"]
 SCORES = [20.0, 10.0, 22.0, 12.0, 15.0, 17.0]
 
 

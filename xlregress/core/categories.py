@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from xlregress.core.errors import RegressionError, suggestion
 from xlregress.core.expression import Variable, render, variables
@@ -22,7 +23,7 @@ class Coding(NamedTuple):
 
 def level_key(label: str) -> str:
     """What two spellings of one category have in common."""
-    return label.strip().casefold()
+    return normalize("NFKC", label).strip().casefold().removesuffix(".")
 
 
 def code_categories(sample: Sample, model: Model, baselines: Sequence[str]) -> dict[str, Coding]:

@@ -119,7 +119,7 @@ def _meaning(fit: Fit, design: Design, j: int, limits: np.ndarray, level: float)
         return f"{subject} multiplies {y} beyond any number; express it in smaller units."
     change = f"{about}{figure(abs(values[0]))}{unit} {'higher' if values[0] > 0 else 'lower'}"
     held = ", other things being equal" if len(fit.model.inputs) > 1 else ""
-    text = f"{subject} goes with {y} {change if values[0] else 'unchanged'}{held}"
+    text = f"{subject} goes with {y} being {change if values[0] else 'unchanged'}{held}"
     text += f"{_between(values[1], values[2], level, unit)}."
     if values[1] < 0 < values[2]:
         text += " The interval holds zero, so this is not shown to differ from zero."

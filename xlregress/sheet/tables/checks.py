@@ -54,7 +54,7 @@ _ASSUMPTIONS = (
         "Independence", "Breusch-Godfrey", Residuals.breusch_godfrey,
         thresholds.MINOR_AUTOCORRELATION,
         "Neighbouring rows err alike. If they are in time order, add the option se=newey-west or "
-        "method=ar1; if they are sorted by x, try a curve from REGCOMPARE.",
+        "method=ar1. If they are sorted by x, try a curve from REGCOMPARE; if by y, ignore this.",
         ("newey-west", "cluster"),
     ),
     _Assumption(
