@@ -23,5 +23,5 @@ def messy(y, x, tail=0, category=True):
     cells[random.random(x.shape) < 0.02] = None
     # Copying each number puts it in memory where a host's own conversion would.
     rows = (tuple(c + 0.0 if type(c) is float else c for c in row) for row in cells.tolist())
-    y_cells = (("Sales",), *((value,) for value in y.tolist()), *((None,) for _ in range(tail)))
+    y_cells = (("Sales",), *((value,) for value in y.tolist()), *zip([None] * tail))
     return y_cells, (tuple(header), *rows, *(tuple([None] * x.shape[1]) for _ in range(tail)))

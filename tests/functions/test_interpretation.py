@@ -122,6 +122,11 @@ class TestChecks:
         assert rates[tests].between(0.025, 0.075).all(), rates
         assert (rates.drop(tests) == 0).all()
 
+    def test_a_handful_of_sound_rows_seldom_has_an_influential_one(self):
+        random = np.random.default_rng(0)
+        runs = [verdicts(*breaking(None, random, 8))["Influence"] for _ in range(600)]
+        assert 0.025 < runs.count("Problem") / 600 < 0.075
+
     @pytest.mark.parametrize(
         "check",
         [

@@ -137,3 +137,9 @@ def test_a_lone_column_needs_five_rows_to_show_a_total():
     assert REGDESCRIBE([1.0, 2.0, 3.0, 4.0, 10.0], "show=Count") == 5
     assert REGDESCRIBE([*Y, 20.0], "show=Count") == 5
     assert REGFIT([*Y, 20.0])[:3] == REGFIT(Y)
+
+
+def test_x_without_y_counts_as_dropped_until_a_long_gap():
+    y, x = [*Y, *[None] * 9000], [*X, *[6.0] * 5000, *[None] * 3999, 7.0]
+    assert figures(REGSTATS(y, x))["Rows dropped"] == 5000
+    assert figures(REGSTATS([*y[:-1], 1.0], x))["Observations"] == 6

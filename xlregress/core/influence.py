@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from xlregress.core.arrays import Array
 from xlregress.core.fit import Fit
@@ -31,3 +32,12 @@ def influence(fit: Fit) -> Influence:
         studentized[:] = np.nan
     cooks = squares * leverage / (free * (fit.observations - df))
     return Influence(standardized, studentized, leverage, cooks)
+
+
+def chance_of_distance(fit: Fit, leverage: Array, distance: float) -> float:
+    """Bonferroni's bound on sound data giving some row so large a Cook's D, at these leverages."""
+    df = fit.estimate.df_residual
+    # The squared standardized residual that each row would need; over df, it has a beta law.
+    needed = distance * (fit.observations - df) * (1 - leverage) / leverage
+    within_reach = needed[(needed < min(df, 100.0)) & (leverage < 1)]
+    return min(float(special.betainc((df - 1) / 2, 0.5, 1 - within_reach / df).sum()), 1.0)

@@ -1,5 +1,6 @@
 """Arguments as rectangles of cells: their shape, their header and where their data ends."""
 
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -67,9 +68,9 @@ def single_cell(cells: Cells, role: str) -> Cell:
     return grid[0][0]
 
 
-def used_rows(grid: Grid, at_least: int = 0) -> int:
+def used_rows(grid: Grid, at_least: int = 0, at_most: int = sys.maxsize) -> int:
     """How many rows come before the empty tail that a whole column such as A:A brings."""
-    end, step = len(grid), 1
+    end, step = min(len(grid), at_most), 1
     while end > at_least and all(map(is_blank, last := grid[end - 1])):
         # Empty rows are all alike, so long stretches of them can be counted at C speed.
         step = min(step, end - at_least)

@@ -19,6 +19,7 @@ from xlregress.sheet.grids import (
 )
 
 _YEARS = frozenset(range(1900, 2101))
+_LONGEST_GAP = 2_000
 
 
 class Layout(NamedTuple):
@@ -38,16 +39,25 @@ def lay_out(grids: dict[str, Grid], labels: bool | None, word: str = "row") -> L
     header, start = _find_header(ranges, labels, word)
     if header is not None and labels is None:
         notes = _doubts_about_header(ranges, header, word)
-    end = start
-    for role, grid in grids.items():
-        if role != "weights":
-            end = used_rows(grid, end)
+    end = _end_of_data(grids, start)
     columns = {}
     for role, grid in grids.items():
         titles = None if header is None or role in bare else grid[header]
         origin = Origin(start + (role not in bare), word)
         columns[role] = Columns.from_rows(grid[start:end], len(grid[0]), titles, role, origin)
     return Layout(columns, 0 if header is None else start - header - 1, notes)
+
+
+def _end_of_data(grids: dict[str, Grid], start: int) -> int:
+    end = start
+    for role, grid in grids.items():
+        if role == "weights":
+            continue
+        # Rows after the last y are dropped anyway, so a long empty stretch there ends the search.
+        limit = end + _LONGEST_GAP if "y" in grids and role != "y" else len(grid)
+        while (end := used_rows(grid, end, limit)) > limit - _LONGEST_GAP and limit < len(grid):
+            limit = end + _LONGEST_GAP
+    return end
 
 
 def _aligned(

@@ -49,6 +49,7 @@ def pack(numbers: Sequence[Any]) -> Array:
 def pack_rows(rows: Grid, width: int, role: str) -> Array:
     """columns × rows, with NaN for any cell that is not a plain number."""
     packed, step, effort = np.empty((width, len(rows))), _BLOCK_CELLS // width + 1, 0
+    of_words: set[int] = set()
     for start in range(0, len(rows), step):
         block = rows[start : start + step]
         try:
@@ -57,17 +58,18 @@ def pack_rows(rows: Grid, width: int, role: str) -> Array:
             raise ragged(role) from None
         if len(cells) != len(block) * width or (width > 1 and max(map(len, block)) > width):
             raise ragged(role)
-        if str in map(type, block[0]):
-            for j in (j for j, cell in enumerate(block[0]) if is_word(cell)):
-                cells[j::width] = [UNREAD] * len(block)  # probably categories
         while True:
+            for j in of_words:
+                cells[j::width] = [UNREAD] * len(block)
             try:
-                packed[:, start : start + step] = (
-                    pack(_CLEANERS[effort](cells)).reshape(-1, width).T
-                )
+                numbers = pack(_CLEANERS[effort](cells))
                 break
             except struct.error:
-                effort += 1
+                # Setting columns of categories aside lets the others go the cheaper way.
+                words = {i % width for i, cell in enumerate(cells[: 4 * width]) if is_word(cell)}
+                effort += words <= of_words
+                of_words |= words
+        packed[:, start : start + step] = numbers.reshape(-1, width).T
     return packed
 
 

@@ -8,6 +8,7 @@ FEWEST_FOR_NORMS = 100
 ROWS_PER_PREDICTOR = 10
 HIGH_INFLATION = 10.0
 HIGH_COOKS_DISTANCE = 1.0
+EXTREME_COOKS_DISTANCE = 10.0  # worth knowing of even where chance explains it
 
 # From this many rows, a significant departure below these sizes is only "Minor".
 LARGE_SAMPLE = 1_000

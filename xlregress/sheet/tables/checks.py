@@ -11,7 +11,7 @@ from xlregress.core.distributions import t_two_sided
 from xlregress.core.effects import collinearity
 from xlregress.core.errors import NumericalError
 from xlregress.core.fit import Fit
-from xlregress.core.influence import Influence, influence
+from xlregress.core.influence import Influence, chance_of_distance, influence
 from xlregress.sheet import thresholds
 from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.output import Output, from_rows
@@ -83,7 +83,10 @@ def checks(analysis: Analysis) -> list[Check]:
     else:
         residuals, measures = Residuals(fit), influence(fit)
         tested = [_assumption(a, residuals, alpha) for a in _ASSUMPTIONS]
-        unusual = [_outliers(outliers, fit, measures, alpha), _influence(pull, fit, measures)]
+        unusual = [
+            _outliers(outliers, fit, measures, alpha),
+            _influence(pull, fit, measures, alpha),
+        ]
     return [*tested, _collinearity(fit), *unusual, _sample_size(fit)]
 
 
@@ -133,7 +136,7 @@ def _outliers(check: Check, fit: Fit, measures: Influence, alpha: float) -> Chec
     return Check(check.name, check.test, measures.studentized[row], p_value, *verdict)
 
 
-def _influence(check: Check, fit: Fit, measures: Influence) -> Check:
+def _influence(check: Check, fit: Fit, measures: Influence, alpha: float) -> Check:
     if np.isnan(measures.cooks_distance).all():
         return check._replace(advice="This fit has no leverages. See REGRESID.")
     row = int(np.nanargmax(measures.cooks_distance))
@@ -142,8 +145,12 @@ def _influence(check: Check, fit: Fit, measures: Influence) -> Check:
         f"{fit.sample.place(row).capitalize()} alone moves the fit a lot. Check it in REGRESID, "
         "and see whether REGFIT says the same with its weight set to 0."
     )
-    verdict = _judge(fit, distance > thresholds.HIGH_COOKS_DISTANCE, False, advice)
-    return Check(check.name, check.test, distance, math.nan, *verdict)
+    # Among seven sound rows, one passes the usual limit of 1 about three times in ten.
+    p_value = chance_of_distance(fit, measures.leverage, distance)
+    limit = thresholds.HIGH_COOKS_DISTANCE if p_value < alpha else thresholds.EXTREME_COOKS_DISTANCE
+    return Check(
+        check.name, check.test, distance, p_value, *_judge(fit, distance > limit, False, advice)
+    )
 
 
 def _collinearity(fit: Fit) -> Check:
