@@ -63,7 +63,8 @@ def test_unusual_rows_are_marked(stack_loss):
 
 
 def test_advice_names_the_reports_own_sheets(tmp_path):
-    text = text_of(values(saved(report(examples.URAL), tmp_path))["Report"])
+    wild = examples.URAL.y._replace(cells=[*examples.URAL.y.cells[:-1], 400.0])
+    text = text_of(values(saved(report(replace(examples.URAL, y=wild)), tmp_path))["Report"])
     assert "the Residuals sheet" in text and "REGRESID" not in text
 
 
