@@ -23,3 +23,8 @@ def plant_decoys(folder):
     for name in _MODULES.split():
         (folder / f"{name}.py").write_text("open(__file__ + '.ran', 'w').close()\n")
     return folder
+
+
+def beside(rows, label):
+    """The cells to the right of a label in the first column."""
+    return next(row[1:] for row in rows if row[0] == label)

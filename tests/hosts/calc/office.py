@@ -60,6 +60,7 @@ class Office:
         self.name = f"xlregress{uuid.uuid4().hex}"
         self.environment = office_environment() | private_environment(profile)
         self.environment["TEST_OFFICE"] = self.name
+        self.environment["TMPDIR"] = str(profile)
         self.folder = folder
 
     def __enter__(self):
@@ -102,6 +103,9 @@ class Office:
         url = path.as_uri() if path else "private:factory/scalc"
         hidden = self.properties(Hidden=True)
         return Book(self, self.desktop.loadComponentFromURL(url, "_blank", 0, hidden))
+
+    def documents(self):
+        return list(self.desktop.Components)
 
     def workers(self):
         """The process ids of the workers that this office, and no other, has started."""
@@ -152,6 +156,52 @@ class Book:
             [error(i, j) if cell is None else cell for j, cell in enumerate(row)]
             for i, row in enumerate(block.getDataArray())
         ]
+
+    def command(self, command, **settings):
+        """Run a command of the menu without its dialog, and return its message."""
+        make = self.office.uno.getClass("com.sun.star.beans.NamedValue")
+        named = {"Document": self.document, "Command": command, **settings}
+        given = tuple(make(*pair) for pair in named.items())
+        return self.office.service("org.xlregress.Commands").execute(given)
+
+    def opened_by(self, command):
+        before = self.office.documents()
+        assert self.command(command) == ""
+        (new,) = [document for document in self.office.documents() if document not in before]
+        return Book(self.office, new)
+
+    def select(self, address):
+        self.document.CurrentController.select(self[address])
+
+    def type(self, address, text):
+        """As a user would, rather than through the API. Formulas put , between arguments."""
+        self.select(address)
+        self.dispatch(".uno:EnterString", StringName=text)
+
+    def dispatch(self, url, **arguments):
+        frame, given = self.document.CurrentController.Frame, self.office.properties(**arguments)
+        dispatcher = self.office.service("com.sun.star.frame.DispatchHelper")
+        dispatcher.executeDispatch(frame, url, "", 0, given)
+
+    @property
+    def names(self):
+        return list(self.document.Sheets.ElementNames)
+
+    def rows(self, sheet):
+        cursor = self.document.Sheets.getByName(sheet).createCursor()
+        cursor.gotoEndOfUsedArea(True)
+        return self.read(cursor)
+
+    def series(self, sheet, chart=0):
+        """The (x, y) points that each series of a chart draws."""
+        charts = self.document.Sheets.getByName(sheet).Charts
+        diagram = charts.getByIndex(chart).EmbeddedObject.getFirstDiagram()
+        drawn = []
+        for series in diagram.getCoordinateSystems()[0].getChartTypes()[0].getDataSeries():
+            data = {s.Values.Role: s.Values.getNumericalData() for s in series.getDataSequences()}
+            pairs = zip(data["values-x"], data["values-y"], strict=True)
+            drawn.append([(x, y) for x, y in pairs if x == x and y == y])
+        return drawn
 
     def save(self, path, file_type="calc8"):
         self.document.storeToURL(path.as_uri(), self.office.properties(FilterName=file_type))

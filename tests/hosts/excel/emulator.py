@@ -1,21 +1,26 @@
 """The add-in's own VBA, running in pyopenvba's interpreter on emulated cells.
 
-Only what the interpreter lacks is replaced: Application.Caller, StrPtr and the two Declares, which
-go to a `dll` object. Values reach it as JSON data: an error value is {"error": number}, and an
-array is {"bounds": [[lower, upper], ...], "items": [...]} with its items in column order.
+Only what the interpreter lacks is replaced: the calls in `lacking.py`, Application.Caller, StrPtr
+and the two Declares, which go to a `dll` object. Values reach it as JSON data: an error value is
+{"error": number}, and an array is {"bounds": [[lower, upper], ...], "items": [...]} with its items
+in column order.
 """
 
 import re
 from unittest.mock import patch
+from xml.etree import ElementTree
 
 from pyopenvba.apps.excel import ExcelApplication
 from pyopenvba.apps.excel._model import Range
 from pyopenvba.exceptions import VBARuntimeError
-from pyopenvba.interpreter._objects import VBAObject, method
+from pyopenvba.interpreter._objects import VBAObject, member, method
 from pyopenvba.interpreter._values import EMPTY, VBAArray, VBAErrorValue, VBAInt
 
+from tests.hosts.excel.lacking import Lacking, with_stand_ins
 from xlregress.functions import DECLARATIONS
 from xlregress.functions.example_sheet import CELLS, Ref
+from xlregress.hosts.excel import macros
+from xlregress.hosts.excel.ribbon import ribbon_xml
 from xlregress.hosts.excel.udfs import make_udf
 from xlregress.hosts.excel.values import ERROR_NUMBERS
 
@@ -23,8 +28,10 @@ ERRORS = {number: error for error, number in ERROR_NUMBERS.items()}
 STAND_INS = """
 Public Dll As Object
 Public TestCaller As Variant
-Sub UseDll(given)
+Public Lacking As Object
+Sub UseDll(given, others)
     Set Dll = given
+    Set Lacking = others
 End Sub
 Sub CallFrom(address)
     Set TestCaller = Range(address)
@@ -61,7 +68,8 @@ class LocalDll:
         return ""
 
     def call(self, name, module, udf, arguments):
-        [[result]] = make_udf(DECLARATIONS[udf])(*self._received(arguments))
+        function = macros.command if module == macros.__name__ else make_udf(DECLARATIONS[udf])
+        [[result]] = function(*self._received(arguments))
         if not isinstance(result, list):
             return result
         items = [cell for column in zip(*result, strict=True) for cell in column]
@@ -96,6 +104,21 @@ class _Bridge(VBAObject):
             raise VBARuntimeError(*error.args) from error
 
 
+class _Control(VBAObject):
+    vba_type_name = "IRibbonControl"
+
+    def __init__(self, element):
+        self.element = element
+
+    @member
+    def Id(self):
+        return self.element.get("id")
+
+    @member
+    def Tag(self):
+        return self.element.get("tag", "")
+
+
 class Excel:
     def __init__(self, sources, dll):
         self.app = ExcelApplication()
@@ -103,10 +126,11 @@ class Excel:
         for name, source in sources.items():
             runnable = re.sub(r"(?m)^(Attribute \w+\.|\w+ Declare ).*$", "", source)
             runnable = runnable.replace("Application.Caller", "TestCaller")
-            if "Option Explicit" in source:
-                self.app.add_module(runnable, name=name.partition(".")[0])
+            if "Option Explicit" in source and "WithEvents" not in source:
+                self.app.add_module(with_stand_ins(runnable), name=name.partition(".")[0])
         self.app.add_module(STAND_INS, name="StandIns")
-        self.app.run("UseDll", _Bridge(dll))
+        self.lacking = Lacking(self.app.application)
+        self.app.run("UseDll", _Bridge(dll), self.lacking)
         self._macros = 0
 
     def put(self, rows=CELLS, corner="A1"):
@@ -123,6 +147,21 @@ class Excel:
         # The emulator, unlike Excel, would clip every range that it reads.
         with patch.object(Range, "bounded", lambda cells: cells.first):
             return _as_cells(_as_data(self.app.interpreter.run(name, [given])))
+
+    def click(self, control, *answers):
+        """Click a button of the ribbon, and return the messages that it showed.
+
+        `answers` are for its prompts: an address, "" to accept the suggestion, or None to cancel.
+        """
+        self.lacking.answers, shown = list(answers), len(self.app.dialogs)
+        self.call_back(control, "onAction")
+        return [prompt for _, prompt, *_ in self.app.dialogs[shown:]]
+
+    def call_back(self, control, attribute, argument=""):
+        """Call what the ribbon's XML names for this control, as Excel would."""
+        element = ElementTree.fromstring(ribbon_xml()).find(f".//*[@id='{control}']")
+        call = f"{element.get(attribute)} given{argument and ', '}{argument}"
+        return self.run(call, _Control(element))
 
     def evaluate(self, call):
         """A call as VBA writes it, in which [A1:B2] is a range."""

@@ -15,6 +15,7 @@ from xlregress import RegressionError, hosts
 from xlregress.functions import DECLARATIONS
 from xlregress.functions.declaration import Argument, Declaration
 from xlregress.hosts.excel import launch, xlam
+from xlregress.hosts.excel.ribbon import ribbon_xml
 from xlregress.hosts.excel.vba_modules import Launch, modules
 from xlregress.hosts.excel.vba_text import parameters, wizard_text
 
@@ -80,16 +81,14 @@ def test_no_reserved_word_becomes_a_parameter():
     assert not {parameter.name for parameter in named} & RESERVED_IDENTIFIERS
 
 
-def test_class_modules_and_a_ribbon_can_be_added(tmp_path):
-    code = "Option Explicit\r\nPublic Count As Long\r\n"
-    sources = modules(LAUNCH) | {"ThisWorkbook.cls": code, "Events.cls": code}
-    path = tmp_path / "extended.xlam"
-    path.write_bytes(xlam.build(sources, ribbon="<customUI/>"))
-    assert xlam.holds(path, sources)
-    assert not xlam.holds(path, modules(Launch("other", "C:\\Python", "1.0")))
-    with ZipFile(path) as package:
+def test_the_file_holds_the_ribbon_and_is_known_when_stale(add_in):
+    sources = modules(launch.this_launch())
+    assert xlam.holds(add_in, sources, ribbon_xml())
+    assert not xlam.holds(add_in, modules(LAUNCH), ribbon_xml())
+    assert not xlam.holds(add_in, sources, "<customUI/>")
+    with ZipFile(add_in) as package:
         targets = [r.get("Target") for r in ElementTree.fromstring(package.read("_rels/.rels"))]
-        assert b"<customUI/>" in map(package.read, targets)
+        assert ribbon_xml().encode() in map(package.read, targets)
 
 
 def test_a_path_that_the_dll_would_garble_is_refused(monkeypatch):

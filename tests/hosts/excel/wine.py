@@ -23,6 +23,10 @@ def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
+def linux_path(path):
+    return HOME / "prefix/dosdevices" / path[:2].lower() / path[3:].replace("\\", "/")
+
+
 def _run(python, *arguments):
     command = [HOME / "wine", python, *arguments]
     run = subprocess.run(command, input=b"", capture_output=True, timeout=180)

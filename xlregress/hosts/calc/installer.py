@@ -35,7 +35,8 @@ def install() -> list[str]:
         _change("add", "--force", str(Path(folder, FILE_NAME)))
     return [
         f"Installed the Calc extension{' for all users' * _is_root()}. It uses {sys.executable}.",
-        "Restart LibreOffice, then type =REGFIT(y; x) and press Ctrl+Shift+Enter.",
+        "Restart LibreOffice. Use Calc's Regression menu, or type =REGFIT(y; x) and press "
+        "Ctrl+Shift+Enter.",
     ]
 
 

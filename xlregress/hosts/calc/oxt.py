@@ -10,12 +10,14 @@ import sys
 import zlib
 from io import BytesIO
 from pathlib import Path
-from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from xlregress.functions import DECLARATIONS, CellError
-from xlregress.functions.declaration import Declaration
+from xlregress.functions.declaration import Argument, Declaration
+from xlregress.hosts.calc import menu
 from xlregress.hosts.calc.values import sendable
+from xlregress.hosts.calc.xcu import group, node, texts, values
+from xlregress.hosts.formula_text import READER
 from xlregress.hosts.interpreter import SAFE_FLAGS
 from xlregress.version import __version__
 
@@ -29,6 +31,18 @@ _MEDIA_TYPES = {
     ".py": "application/vnd.sun.star.uno-component;type=Python",
     ".xcu": "application/vnd.sun.star.configuration-data",
 }
+_READER = Declaration(
+    READER,
+    "Hands a range to an xlregress function where Calc cannot: one that holds error values, a "
+    "whole column, or columns that are not adjacent. It is added by itself where it is needed.",
+    "",
+    (
+        Argument("range", "The cells.", optional=False, is_data=True),
+        Argument("beside", f"Another {READER}, to stand on its right.", True, is_data=True),
+    ),
+    (),
+    lambda: None,
+)
 
 
 def build() -> bytes:
@@ -53,19 +67,22 @@ def _contents() -> dict[str, bytes]:
     settings = {
         "command": [sys.executable, *SAFE_FLAGS, "-m", "xlregress.hosts.calc.worker"],
         "service": SERVICE,
-        "functions": list(_functions()),
+        "functions": list(DECLARATIONS),
+        "menu": menu.settings(),
         "value_error": struct.pack("<d", sendable(CellError.VALUE)).hex(),
     }
     return {
         "XFunctions.idl": _interface().encode(),
-        "CalcAddIns.xcu": _wizard_help().encode(),
+        "CalcAddIns.xcu": _configuration("CalcAddIns", _wizard_help()).encode(),
+        "Addons.xcu": _configuration("Addons", menu.menu_bar()).encode(),
+        "Jobs.xcu": _configuration("Jobs", menu.binding_job()).encode(),
         "pythonpath/xlregress_settings.json": json.dumps(settings).encode(),
         **{path.relative_to(folder).as_posix(): path.read_bytes() for path in written},
     }
 
 
 def _functions() -> dict[str, Declaration]:
-    return {declaration.name: declaration for declaration in DECLARATIONS.values()}
+    return DECLARATIONS | {READER: _READER}
 
 
 def _interface() -> str:
@@ -74,43 +91,38 @@ def _interface() -> str:
         f"  sequence< sequence<any> > {name.lower()}("
         + ", ".join(f"[in] any p{index}" for index in range(len(declaration.arguments)))
         + ");"
-        for name, declaration in _functions().items()
+        for name, declaration in DECLARATIONS.items()
     ]
+    methods.append(
+        f"  sequence< sequence<any> > {READER.lower()}"
+        "([in] com::sun::star::table::XCellRange p0, [in] any p1);"
+    )
     return "\n".join(["module org { module xlregress { interface XFunctions {", *methods, "};};};"])
+
+
+def _configuration(name: str, content: str) -> str:
+    return (
+        f'{_XML}<oor:component-data xmlns:oor="http://openoffice.org/2001/registry" '
+        f'oor:name="{name}" oor:package="org.openoffice.Office">{content}</oor:component-data>'
+    )
 
 
 def _wizard_help() -> str:
     functions = "\n".join(map(_function_help, _functions().values()))
-    return (
-        f'{_XML}<oor:component-data xmlns:oor="http://openoffice.org/2001/registry" '
-        'oor:name="CalcAddIns" oor:package="org.openoffice.Office"><node oor:name="AddInInfo">'
-        + _node(SERVICE, f'<node oor:name="AddInFunctions">{functions}</node>')
-        + "</node></oor:component-data>"
-    )
+    return group("AddInInfo", node(SERVICE, group("AddInFunctions", functions)))
 
 
 def _function_help(declaration: Declaration) -> str:
     parameters = "".join(
-        _node(f"p{index}", _texts(DisplayName=argument.name, Description=argument.help))
+        node(f"p{index}", texts(DisplayName=argument.name, Description=argument.help))
         for index, argument in enumerate(declaration.arguments)
     )
     name = declaration.name
-    return _node(
+    return node(
         name.lower(),
-        _texts(DisplayName=name, Description=declaration.help, CompatibilityName=name)
-        + '<prop oor:name="Category"><value>Statistical</value></prop>'
-        + f'<node oor:name="Parameters">{parameters}</node>',
-    )
-
-
-def _node(name: str, content: str) -> str:
-    return f'<node oor:name="{name}" oor:op="replace">{content}</node>'
-
-
-def _texts(**properties: str) -> str:
-    return "".join(
-        f'<prop oor:name="{name}"><value xml:lang="en-US">{escape(text)}</value></prop>'
-        for name, text in properties.items()
+        texts(DisplayName=name, Description=declaration.help, CompatibilityName=name)
+        + values(Category="Statistical")
+        + group("Parameters", parameters),
     )
 
 

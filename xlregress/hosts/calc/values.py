@@ -1,14 +1,14 @@
 """Calc's values, as an add-in receives and returns them, to and from cells.
 
 Calc has no booleans, sends a blank as "", and takes an error as a NaN that holds its number. It
-never sends one: an error value in an argument stops the formula before any add-in is called.
+never sends one; where the extension reads a range itself, an error comes as an integer.
 """
 
 import struct
 from typing import Any
 
 from xlregress.functions.declaration import Argument
-from xlregress.hosts.grids import holding_other_than, mended
+from xlregress.hosts.grids import Rows, holding_other_than, mended
 from xlregress.sheet.cells import Cell, CellError, Cells, Result
 
 ERROR_NUMBERS = {
@@ -20,14 +20,24 @@ ERROR_NUMBERS = {
     CellError.DIV0: 532,
     CellError.NA: 32767,
 }
+_ERRORS = {number: error for error, number in ERROR_NUMBERS.items()}
 _QUIET_NAN = 0x7FF8 << 48
 _has_unsendable_cells = holding_other_than(float, str)
 
 
 def from_calc(value: Any, argument: Argument) -> Cells:
+    if isinstance(value, list):  # it came through REGRANGE
+        return with_errors(value)
     # A reference to one blank cell arrives as 0, which no optional setting can mean.
     is_setting = not argument.is_data or argument.name == "weights"
     return None if value == 0 and argument.optional and is_setting else value
+
+
+def with_errors(rows: Rows) -> Rows:
+    def cell(value: Any) -> Cell:
+        return _ERRORS.get(value, CellError.VALUE) if type(value) is int else value
+
+    return mended(rows, _has_unsendable_cells, cell)
 
 
 def for_calc(result: Result) -> tuple[tuple[float | str, ...], ...]:

@@ -12,7 +12,9 @@ from typing import Any, BinaryIO
 
 from xlregress.core.errors import RegressionError
 from xlregress.functions import DECLARATIONS
+from xlregress.hosts.calc.formulas import mended
 from xlregress.hosts.calc.values import for_calc, from_calc
+from xlregress.hosts.formula_text import calls_ours
 
 PROTOCOL = 4  # LibreOffice's Python may be much older than ours
 
@@ -22,7 +24,23 @@ def call_function(name: str, *given: Any) -> Any:
     return for_calc(declaration.call(*map(from_calc, given, declaration.arguments)))
 
 
-JOBS: dict[str, Callable[..., Any]] = {"function": call_function}
+def run_command(*request: Any) -> Any:
+    # Imported late, since the first formula waits for this module.
+    from xlregress.hosts.calc import commands
+
+    return commands.JOBS.run(*request)
+
+
+def mend_formulas(found: list[tuple[str, bool]], range_names: list[str]) -> list[str]:
+    return [mended(formula, refused, range_names) for formula, refused in found]
+
+
+JOBS: dict[str, Callable[..., Any]] = {
+    "function": call_function,
+    "command": run_command,
+    "mend": mend_formulas,
+    "ours": lambda formulas: list(map(calls_ours, formulas)),
+}
 
 
 def serve(requests: BinaryIO, answers: BinaryIO) -> None:

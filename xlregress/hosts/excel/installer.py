@@ -10,6 +10,7 @@ from pyopenvba.exceptions import PyOpenVBAError
 from xlregress.core.errors import RegressionError
 from xlregress.hosts.excel import xlam
 from xlregress.hosts.excel.launch import this_launch
+from xlregress.hosts.excel.ribbon import ribbon_xml
 from xlregress.hosts.excel.vba_modules import modules
 from xlregress.hosts.interpreter import Finding, check_start
 
@@ -19,7 +20,7 @@ _CURE = 'Close Excel and run "xlregress install excel".'
 
 def write(folder: Path) -> list[str]:
     path = folder / FILE_NAME
-    path.write_bytes(xlam.build(modules(this_launch())))
+    path.write_bytes(xlam.build(modules(this_launch()), ribbon_xml()))
     lines = [f"Wrote {path}, which uses {sys.executable}."]
     if sys.platform != "win32":
         lines += ["Excel on Windows cannot start that Python: to use the add-in, build it there."]
@@ -32,7 +33,7 @@ def install() -> list[str]:
         if not finding.ok:
             raise RegressionError(finding.text)
     folder.mkdir(parents=True, exist_ok=True)
-    return [*write(folder), "Restart Excel, then type =REGFIT( in a cell."]
+    return [*write(folder), "Restart Excel. Use its Regression tab, or type =REGFIT( in a cell."]
 
 
 def uninstall() -> list[str]:
@@ -76,7 +77,7 @@ def _add_in_finding(path: Path) -> Finding:
     if not path.exists():
         return Finding(False, f"The Excel add-in is not installed. {_CURE}")
     try:
-        current = xlam.holds(path, modules(this_launch()))
+        current = xlam.holds(path, modules(this_launch()), ribbon_xml())
     except (OSError, BadZipFile, PyOpenVBAError) as error:
         return Finding(False, f"{path} cannot be read ({error}). {_CURE}")
     if current:

@@ -1,4 +1,4 @@
-"""Builds the .xlam file: the VBA project, the function wizard's help and, if given, a ribbon."""
+"""Builds the .xlam file: the VBA project, the function wizard's help and the ribbon."""
 
 from io import BytesIO
 from pathlib import Path
@@ -26,7 +26,7 @@ _RIBBON_RELATIONSHIP = (
 )
 
 
-def build(modules: dict[str, str], ribbon: str | None = None) -> bytes:
+def build(modules: dict[str, str], ribbon: str) -> bytes:
     """`modules` are sources by file name; `ribbon` is XML in the 2009/07 customUI namespace."""
     parts = _with_project(modules)
     parts["docProps/core.xml"] = _PROPERTIES.encode()
@@ -36,9 +36,8 @@ def build(modules: dict[str, str], ribbon: str | None = None) -> bytes:
     )
     _insert(parts, "xl/workbook.xml", categories, after="</sheets>")
     _insert(parts, "xl/workbook.xml", _argument_help(), after="<extLst>")
-    if ribbon is not None:
-        parts[_RIBBON_PART] = ribbon.encode()
-        _insert(parts, "_rels/.rels", _RIBBON_RELATIONSHIP, after='/relationships">')
+    parts[_RIBBON_PART] = ribbon.encode()
+    _insert(parts, "_rels/.rels", _RIBBON_RELATIONSHIP, after='/relationships">')
     built = BytesIO()
     with ZipFile(built, "w", ZIP_DEFLATED) as package:
         for name, content in parts.items():
@@ -46,8 +45,11 @@ def build(modules: dict[str, str], ribbon: str | None = None) -> bytes:
     return built.getvalue()
 
 
-def holds(path: Path, modules: dict[str, str]) -> bool:
-    """Whether the add-in at `path` was built from these modules."""
+def holds(path: Path, modules: dict[str, str], ribbon: str) -> bool:
+    """Whether the add-in at `path` was built from these."""
+    with ZipFile(path) as package:
+        if _RIBBON_PART not in package.namelist() or package.read(_RIBBON_PART) != ribbon.encode():
+            return False
     with ExcelFile(path) as add_in:
         found = add_in.vba_modules()
     # Saving rewrites the attribute lines at the top of a class module.

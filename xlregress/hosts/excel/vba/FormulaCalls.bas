@@ -120,6 +120,6 @@ Private Sub RestoreErrors(result As Variant)
     Next j
 End Sub
 
-Private Function Smaller(ByVal first As Long, ByVal other As Long) As Long
+Public Function Smaller(ByVal first As Long, ByVal other As Long) As Long
     If first < other Then Smaller = first Else Smaller = other
 End Function

@@ -9,6 +9,8 @@ Option Private Module
 Private Declare PtrSafe Function LoadLibraryW Lib "kernel32" (ByVal fileName As LongPtr) As LongPtr
 
 Private Const UDF_MODULE As String = "xlregress.hosts.excel.udfs"
+Private Const COMMAND_MODULE As String = "xlregress.hosts.excel.macros"
+Public Const COMMAND_UDF As String = "command"
 Private Const START_SERVER As Long = 1
 Private Const STOP_SERVER As Long = -1
 Private Const PYTHON_EXCEPTION As Long = &H80004005
@@ -19,14 +21,15 @@ Private server As Variant
 Private startFailure As String
 Private startFailedAt As Double
 
-' Runs one function of UDF_MODULE. A server that has died is replaced, once.
+' Runs a worksheet function, or the ribbon's. A server that has died is replaced, once.
 ' The brackets pass by value, or COM would copy every range back again.
 Public Function CallPython(ByVal udf As String, ByRef arguments As Variant) As Variant
-    Dim number As Long, description As String
+    Dim number As Long, description As String, source As String
 
+    If udf = COMMAND_UDF Then source = COMMAND_MODULE Else source = UDF_MODULE
     If Not IsObject(server) Then StartServer
     On Error Resume Next
-    CallPython = server.CallUDF(UDF_MODULE, (udf), (arguments))
+    CallPython = server.CallUDF((source), (udf), (arguments))
     number = Err.Number
     description = Err.Description
     On Error GoTo 0
@@ -35,7 +38,7 @@ Public Function CallPython(ByVal udf As String, ByRef arguments As Variant) As V
     If number = PYTHON_EXCEPTION Then Err.Raise number, "xlregress", description
     StopServer
     StartServer
-    CallPython = server.CallUDF(UDF_MODULE, (udf), (arguments))
+    CallPython = server.CallUDF((source), (udf), (arguments))
 End Function
 
 Private Sub StartServer()

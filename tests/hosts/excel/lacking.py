@@ -1,0 +1,85 @@
+"""Stand-ins for the calls of the ribbon's macros that pyopenvba's interpreter lacks."""
+
+import re
+from pathlib import Path
+from zipfile import ZipFile
+
+from pyopenvba.exceptions import VBARuntimeError
+from pyopenvba.interpreter._objects import VBAObject, method
+from pyopenvba.interpreter._values import EMPTY, VBAArray
+
+ADD_IN = r"C:\Users\Me\XLSTART\xlregress.xlam"
+_STAND_INS = {
+    r"Application\.(InputBox|OnTime)": r"Lacking.\1",
+    r"Application\.ReferenceStyle": "xlA1",
+    r"(\w+)\.LinkSources\(xlExcelLinks\)": r"Lacking.LinkSources(\1)",
+    r"(\w+)\.(ChangeLink|SaveCopyAs) ": r"Lacking.\2 \1, ",
+    r"(\w+)\.Sheets\.Copy After:=": r"Lacking.CopySheets \1, ",
+    r"Workbooks\.Open\(Filename:=(.*), ReadOnly:=True\)": r"Lacking.OpenFile(\1)",
+    r"Workbooks\.Add\(": "Lacking.OpenFile(",
+    r"= \S*\.ChartObjects\(1\)\S*": "= Lacking.FirstSeries()",
+    r"ThisWorkbook\.FullName": lambda _: f'"{ADD_IN}"',
+    r"ThisWorkbook\.Name": '"xlregress.xlam"',
+}
+
+
+def with_stand_ins(source):
+    for call, stand_in in _STAND_INS.items():
+        source = re.sub(call, stand_in, source)
+    return source
+
+
+class Lacking(VBAObject):
+    def __init__(self, application):
+        self.application = application
+        self.answers, self.suggestions, self.timers, self.opened = [], [], [], []
+        self.links = {}  # by workbook name
+        self.local = Path  # from a path that Python gave
+        self.copies_before_failing = None
+
+    @method
+    def InputBox(self, Prompt, Title, Default, Type):
+        assert len(Prompt) <= 255 and Type == 8
+        self.suggestions.append(Default.replace("$", ""))
+        answer = self.answers.pop(0)
+        return False if answer is None else self.application.vba_get("Range", [answer or Default])
+
+    @method
+    def OnTime(self, when, macro):
+        self.timers.append(macro)
+
+    @method
+    def LinkSources(self, book):
+        links = self.links.get(book.name)
+        return VBAArray([(1, len(links))], items=list(links)) if links else EMPTY
+
+    @method
+    def ChangeLink(self, book, old, new, kind):
+        links = self.links[book.name]
+        links[links.index(old)] = new
+
+    @method
+    def OpenFile(self, path):
+        self.opened.append(self.local(path))
+        self.package = ZipFile(self.opened[-1])
+        return self.application.workbooks_.Open(str(self.opened[-1]))
+
+    @method
+    def SaveCopyAs(self, book, path):
+        before = book.name, book.path, book.saved
+        book.vba_get("SaveAs", [str(self.local(path))])
+        book.name, book.path, book.saved = before
+
+    @method
+    def CopySheets(self, source, after):
+        """Cells only: the emulator copies neither charts nor conditional formats."""
+        for sheet in source.sheets_[: self.copies_before_failing]:
+            assert not any(cell.formula for cell in sheet.cells_.values()), "it would leave a link"
+            after.book.add_sheet(sheet.name).cells_ = dict(sheet.cells_)
+        after.book.saved = False
+        if self.copies_before_failing is not None:
+            raise VBARuntimeError(1004, "Copy method of Sheets class failed")
+
+    @method
+    def FirstSeries(self):
+        return re.search("<c:f>(.*?)</c:f>", self.package.read("xl/charts/chart1.xml").decode())[1]

@@ -1,0 +1,66 @@
+"""The Regression tab, as customUI XML. Its callbacks are in vba/Ribbon.bas."""
+
+from collections.abc import Iterable
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from xlregress.hosts.commands import catalogue
+from xlregress.hosts.commands.catalogue import Analysis, Tool
+from xlregress.workbooks.templates.form import MODELS
+
+_NAMESPACE = "http://schemas.microsoft.com/office/2009/07/customui"
+# Office's own pictures. One that a version of Excel lacks is left blank.
+_PICTURES = {
+    "regression": "ChartTrendline",
+    "curves": "ChartTypeLineInsertGallery",
+    "correlation": "ChartTypeXYScatterInsertGallery",
+    "describe": "AutoSum",
+    "ftest": "ChartErrorBars",
+    "forecast": "WhatIfAnalysisMenu",
+    "scale": "ChartLines",
+    "template": "FileNew",
+    "freeze": "PasteValues",
+    "repair": "RefreshAll",
+    "selftest": "ErrorChecking",
+    "help": "Help",
+}
+_LARGE = ("regression", "curves", "forecast", "scale")
+
+
+def ribbon_xml() -> str:
+    root = Element("customUI", xmlns=_NAMESPACE)
+    tabs = SubElement(SubElement(root, "ribbon"), "tabs")
+    tab = SubElement(tabs, "tab", id="xlregress", label="Regression", keytip="G")
+    group = SubElement(tab, "group", id="analyses", label="Analyse")
+    for name in sorted(catalogue.ANALYSES, key=lambda name: name not in _LARGE):
+        button = _control(
+            group, "button", name, catalogue.ANALYSES[name], onAction="XlregressAnalyse"
+        )
+        button.set("size", "large" if name in _LARGE else "normal")
+    _settings(SubElement(tab, "group", id="settings", label="Settings"))
+    group = SubElement(tab, "group", id="tools", label="Workbook")
+    menu = _control(group, "menu", "template", catalogue.NEW_FROM_TEMPLATE, size="large")
+    for name, tool in catalogue.TEMPLATE_TOOLS.items():
+        button = _control(menu, "button", f"new_{name}", tool, onAction="XlregressTemplate")
+        button.set("tag", name)
+    for name, tool in catalogue.TOOLS.items():
+        _control(group, "button", name, tool, onAction="XlregressTool")
+    return tostring(root, "unicode")
+
+
+def _settings(group: Element) -> None:
+    choices: dict[str, Iterable[str]] = {"model": MODELS, "level": catalogue.LEVELS}
+    typed = {"getText": "XlregressSetting", "onChange": "XlregressTyped", "sizeString": "W" * 11}
+    ticked = {"getPressed": "XlregressSetting", "onAction": "XlregressTicked"}
+    for name, tool in catalogue.SETTINGS.items():
+        if name in ("zero", "live"):
+            _control(group, "checkBox", name, tool, **ticked)
+            continue
+        box = _control(group, "comboBox" if name in choices else "editBox", name, tool, **typed)
+        for number, choice in enumerate(choices.get(name, ())):
+            SubElement(box, "item", id=f"{name}{number}", label=choice)
+
+
+def _control(parent: Element, kind: str, name: str, entry: Analysis | Tool, **rest: str) -> Element:
+    picture = {"imageMso": _PICTURES[name]} if name in _PICTURES else {}
+    texts = {"label": entry.label, "screentip": entry.label, "supertip": entry.tip}
+    return SubElement(parent, kind, {"id": name, **texts, **picture, **rest})

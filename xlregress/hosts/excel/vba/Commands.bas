@@ -1,0 +1,186 @@
+Attribute VB_Name = "Commands"
+Option Explicit
+Option Private Module
+
+' What the buttons do. Python decides and renders: see commands/jobs.py.
+
+Public Const PLAIN_FAILURE As Long = vbObjectError + 1001
+
+' Excel's settings, while we have changed them.
+Private isQuiet As Boolean, hadUpdating As Boolean, hadEvents As Boolean, hadAlerts As Boolean
+Private hadCalculation As Long
+Private hasAsked As Boolean
+
+' Every command runs through here, so that whatever happens the settings are put back.
+Public Sub Perform(ByVal action As String, ByVal detail As String)
+    Dim message As String, icon As Long, made As Workbook
+
+    icon = vbInformation
+    On Error GoTo failed
+    Select Case action
+        Case "analyse": Analyse detail
+        Case "template": OpenTemplate detail, made
+        Case "help": OpenPlan Ask(Array("help")), made
+        Case "freeze": FreezeCopy FrontWorkbook(), message
+        Case "repair": Repair FrontWorkbook(), message
+        Case "selftest": RunSelfTest
+        Case "bind": BindWaiting
+    End Select
+
+finished:
+    On Error Resume Next
+    RestoreSettings
+    If hasAsked Then Call Ask(Array("tidy"))
+    hasAsked = False
+    If message <> "" Then MsgBox message, icon, "xlregress"
+    Exit Sub
+
+failed:
+    message = Err.Description
+    If Err.Number <> PLAIN_FAILURE Then message = "xlregress could not finish. " & message & _
+        vbLf & vbLf & "Type ""xlregress doctor"" at a command prompt to check the installation."
+    icon = vbExclamation
+    Resume finished
+End Sub
+
+Public Function Ask(ByVal request As Variant) As Variant
+    Dim answer As Variant
+
+    answer = CallPython(COMMAND_UDF, Array(request))
+    hasAsked = True
+    If answer(0, 0) = "error" Then Err.Raise PLAIN_FAILURE, "xlregress", answer(0, 1)
+    Ask = answer
+End Function
+
+Public Sub BeQuiet()
+    If Not isQuiet Then
+        hadUpdating = Application.ScreenUpdating
+        hadEvents = Application.EnableEvents
+        hadAlerts = Application.DisplayAlerts
+        isQuiet = True
+    End If
+    Application.ScreenUpdating = False
+    Application.EnableEvents = False
+    Application.DisplayAlerts = False
+End Sub
+
+' Apart from BeQuiet, because it needs an open workbook.
+Public Sub HoldCalculation()
+    If hadCalculation = 0 Then hadCalculation = Application.Calculation
+    Application.Calculation = xlCalculationManual
+End Sub
+
+Public Sub ResumeCalculation()
+    Dim mode As Long
+
+    mode = hadCalculation
+    hadCalculation = 0
+    If mode <> 0 Then Application.Calculation = mode
+End Sub
+
+Private Sub RestoreSettings()
+    On Error Resume Next
+    ResumeCalculation
+    If Not isQuiet Then Exit Sub
+    isQuiet = False
+    Application.DisplayAlerts = hadAlerts
+    Application.EnableEvents = hadEvents
+    Application.ScreenUpdating = hadUpdating
+End Sub
+
+Private Function FrontWorkbook() As Workbook
+    If ActiveWorkbook Is Nothing Then Err.Raise PLAIN_FAILURE, "xlregress", _
+        "Open a workbook first. If it is in Protected View, click Enable Editing."
+    Set FrontWorkbook = ActiveWorkbook
+End Function
+
+Private Sub Analyse(ByVal analysis As String)
+    Dim book As Workbook, sheet As Worksheet, picked As Range
+    Dim prompts As Variant, picks() As Variant, i As Long
+
+    Set book = FrontWorkbook()
+    If TypeName(ActiveSheet) <> "Worksheet" Then Err.Raise PLAIN_FAILURE, "xlregress", _
+        "Click a cell in your data first."
+    If book.ProtectStructure Then Err.Raise PLAIN_FAILURE, "xlregress", _
+        "No sheet can be added to this workbook. Turn off Review > Protect Workbook first."
+    Set sheet = ActiveSheet
+    prompts = Ask(Array("prompts", analysis, BlockOf(TableAround()), ActiveCell.Column - 1))
+    ReDim picks(0 To UBound(prompts, 1))
+    For i = 0 To UBound(picks)
+        AskForRange sheet, prompts(i, 0), prompts(i, 1), prompts(i, 2), picked
+        If picked Is Nothing Then Exit Sub
+        If picked.Worksheet.Parent.Name <> book.Name Then Err.Raise PLAIN_FAILURE, "xlregress", _
+            "The data must be in " & book.Name & ", where the results will go."
+        picks(i) = BlocksOf(picked)
+    Next i
+    AddSheets book, Ask(Array("analyse", analysis, picks, RibbonSettings(), SheetNames(book)))
+End Sub
+
+' What the user has selected, if that is a block; or else the table round the active cell.
+Private Function TableAround() As Range
+    Set TableAround = ActiveCell
+    If TypeName(Selection) = "Range" Then
+        If Selection.Rows.Count > 1 And Selection.Columns.Count > 1 Then
+            Set TableAround = Selection.Areas(1)
+            Exit Function
+        End If
+    End If
+    If ActiveCell.ListObject Is Nothing Then
+        On Error Resume Next ' a protected sheet has no current region
+        Set TableAround = ActiveCell.CurrentRegion
+    Else
+        Set TableAround = ActiveCell.ListObject.Range
+    End If
+End Function
+
+' `picked` is Nothing after Cancel.
+Private Sub AskForRange(ByVal sheet As Worksheet, ByVal title As String, ByVal prompt As String, _
+        ByVal suggestion As String, picked As Range)
+    Dim shown As String
+
+    Set picked = Nothing
+    sheet.Activate
+    On Error Resume Next
+    ' In the user's own list separator and reference style.
+    shown = sheet.Range(suggestion).AddressLocal(True, True, Application.ReferenceStyle)
+    ' Cancel returns False, which Set refuses.
+    Set picked = Application.InputBox(Prompt:=prompt & "." & vbLf & _
+        "Hold Ctrl to add columns that are not adjacent.", Title:=title, Default:=shown, Type:=8)
+End Sub
+
+Public Function BlocksOf(ByVal picked As Range) As Variant
+    Dim blocks() As Variant, i As Long
+
+    ReDim blocks(0 To picked.Areas.Count - 1)
+    For i = 0 To UBound(blocks)
+        blocks(i) = BlockOf(picked.Areas(i + 1))
+    Next i
+    BlocksOf = blocks
+End Function
+
+' An area, as far as the sheet is used, in the form that Python takes.
+Private Function BlockOf(ByVal area As Range) As Variant
+    Dim used As Range, height As Long, width As Long, dates() As Variant, j As Long
+
+    Set used = area.Worksheet.UsedRange
+    height = Smaller(area.Rows.Count, used.Row + used.Rows.Count - area.Row)
+    width = Smaller(area.Columns.Count, used.Column + used.Columns.Count - area.Column)
+    If height < 1 Then height = 1
+    If width < 1 Then width = 1
+    ReDim dates(0 To width - 1)
+    For j = 0 To width - 1
+        dates(j) = (VarType(area.Cells(height \ 2 + 1, j + 1).Value) = vbDate)
+    Next j
+    BlockOf = Array(area.Worksheet.Name, area.Row - 1, area.Column - 1, _
+        area.Resize(height, width).Value2, dates)
+End Function
+
+Public Function SheetNames(ByVal book As Workbook) As Variant
+    Dim found() As Variant, i As Long
+
+    ReDim found(0 To book.Sheets.Count - 1)
+    For i = 0 To UBound(found)
+        found(i) = book.Sheets(i + 1).Name
+    Next i
+    SheetNames = found
+End Function

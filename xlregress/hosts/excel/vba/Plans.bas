@@ -1,0 +1,121 @@
+Attribute VB_Name = "Plans"
+Option Explicit
+Option Private Module
+
+' Carries out Python's plans: see commands/jobs.py. Whatever takes a path or a formula is a Sub,
+' which no cell can call.
+
+' All of the plan's sheets or, on a failure, none.
+Public Sub AddSheets(ByVal book As Workbook, ByVal plan As Variant)
+    Dim source As Workbook, front As Object, added As Variant, wasSaved As Boolean
+    Dim number As Long, description As String
+
+    BeQuiet
+    Set front = book.ActiveSheet
+    wasSaved = book.Saved
+    On Error GoTo failed
+    Set source = Workbooks.Open(Filename:=plan(0, 1), ReadOnly:=True)
+    added = SheetNames(source)
+    ' In one operation, so that charts point at the copies rather than at that file.
+    source.Sheets.Copy After:=book.Sheets(book.Sheets.Count)
+    source.Close SaveChanges:=False
+    Set source = Nothing
+    book.Activate
+    book.Sheets(added(0)).Select ' the copies arrive as a group
+    Follow book, plan
+    book.Sheets(added(0)).Activate
+    Exit Sub
+
+failed:
+    number = Err.Number
+    description = Err.Description
+    TakeBack book, source, added, front, wasSaved
+    Err.Raise number, "xlregress", description
+End Sub
+
+' By name: Excel puts copies before any hidden sheets at the end. No such name was there before.
+Private Sub TakeBack(ByVal book As Workbook, ByVal source As Workbook, ByVal added As Variant, _
+        ByVal front As Object, ByVal wasSaved As Boolean)
+    Dim i As Long
+
+    On Error Resume Next
+    If Not source Is Nothing Then source.Close SaveChanges:=False
+    book.Activate
+    front.Select
+    If IsArray(added) Then
+        For i = 0 To UBound(added)
+            book.Sheets(added(i)).Delete
+        Next i
+    End If
+    ResumeCalculation
+    book.Saved = wasSaved
+End Sub
+
+' A new, unsaved workbook with the contents of the plan's file.
+Public Sub OpenPlan(ByVal plan As Variant, made As Workbook)
+    BeQuiet
+    Set made = Workbooks.Add(plan(0, 1))
+End Sub
+
+Public Sub OpenTemplate(ByVal template As String, made As Workbook)
+    Dim unused As String
+
+    OpenPlan Ask(Array("template", template)), made
+    Repair made, unused
+    made.Saved = True
+End Sub
+
+Public Sub Follow(ByVal book As Workbook, ByVal plan As Variant)
+    Dim i As Long
+
+    HoldCalculation
+    For i = 0 To UBound(plan, 1)
+        If plan(i, 0) = "formula" Then
+            EnterFormula book.Worksheets(plan(i, 1)).Range(plan(i, 2)), plan(i, 3), plan(i, 4) <> ""
+        ElseIf plan(i, 0) = "hide" Then
+            book.Worksheets(plan(i, 1)).Visible = xlSheetHidden
+        End If
+    Next i
+    ResumeCalculation
+End Sub
+
+' `target` is an Object so that Formula2 compiles where Excel lacks it.
+Public Sub EnterFormula(ByVal target As Object, ByVal text As String, ByVal asArray As Boolean)
+    If asArray Then
+        ' FormulaArray refuses over 255 characters.
+        On Error Resume Next
+        target.FormulaArray = text
+        If Err.Number = 0 Then Exit Sub
+        On Error GoTo 0
+    End If
+    If CanSpill(target) Then
+        If asArray Then target.ClearContents
+        target.Cells(1, 1).Formula2 = text
+    ElseIf asArray Then
+        EnterThroughName target, text
+    Else
+        target.Formula = text
+    End If
+End Sub
+
+' A name's formula has no such limit. Its references are read from the active cell.
+Private Sub EnterThroughName(ByVal target As Range, ByVal text As String)
+    Dim sheet As Worksheet, front As Object, visibility As Long, label As String
+
+    Set sheet = target.Worksheet
+    Set front = ActiveSheet
+    visibility = sheet.Visible
+    sheet.Visible = xlSheetVisible
+    Application.Goto target.Cells(1, 1)
+    label = "xlregress_formula_" & target.Row & "_" & target.Column
+    sheet.Names.Add label, text
+    target.FormulaArray = "=" & label
+    Application.Goto sheet.Range("A1")
+    front.Activate
+    sheet.Visible = visibility
+End Sub
+
+Public Function CanSpill(ByVal target As Object) As Boolean
+    On Error Resume Next
+    CanSpill = (VarType(target.Cells(1, 1).Formula2) = vbString)
+End Function
