@@ -92,3 +92,11 @@ def test_the_first_formula_waits_for_no_slow_import():
     ).stdout.split()
     assert "xlregress.functions" in loaded
     assert not {"scipy.stats", "scipy.optimize", "lark", "babel", "xlwings", "pandas"} & set(loaded)
+
+
+def test_what_pandas_knows_is_respected():
+    frame = pd.DataFrame({"y": Y, "Group": pd.Categorical([1, 2, 1, 2, 3]), "x": X})
+    assert xlregress.fit(frame.y, frame.Group).terms == ["Intercept", "Group[2]", "Group[3]"]
+    with pytest.raises(xlregress.RegressionError, match="different indexes"):
+        xlregress.fit(frame.y.sort_values(), frame[["x"]])
+    assert (xlregress.fit(Y, X, level=0.99).conf_int() == xlregress.fit(Y, X).conf_int(0.99)).all()

@@ -114,3 +114,14 @@ def test_a_perfect_line_at_the_ends_of_its_range():
 
 def test_calibration_needs_one_numeric_x():
     assert "one numeric x" in failure(f.REGINVERSE(Y, list("ABABA"), 3.0))
+
+
+def test_a_word_in_the_first_cell_never_shifts_the_people():
+    assert "same people" in failure(f.REGSCALE(Y, X, [1.0, 2.0, 3.0], ["absent", 4.0, 5.0]))
+    assert "<LOD" in failure(f.REGINVERSE(Y, X, ["<LOD", 4.0, 5.0]))
+    assert '"absent" was taken for the header' in notes(f.REGINVERSE(Y, X, ["absent", 4.0]))
+
+
+def test_a_last_person_without_x_has_no_class():
+    table = f.REGSCALE(Y, X, [1.0, 2.0, None], [2.8, 3.4, 5.0])
+    assert column(table, "Class") == ["harmonious", "harmonious", NA]

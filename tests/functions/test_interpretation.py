@@ -277,6 +277,10 @@ class TestFindings:
             SALES, TABLE
         )
 
+    def test_a_threshold_is_a_jump(self):
+        assert "x>2 being TRUE goes with y being 1.667 higher" in findings(Y, X, "(x>2)")
+        assert f.REGEFFECTS(Y, X, "(x>2)", "show=Elasticity") is CellError.NA
+
     def test_a_small_slope_keeps_its_digits(self):
         assert "y being 0.0000006 higher" in findings(Y, [value * 1e6 for value in X])
         assert "y being 6E-13 higher" in findings(Y, [value * 1e12 for value in X])

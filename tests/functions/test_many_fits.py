@@ -89,3 +89,17 @@ def test_windows_that_are_singular_or_perfect():
 @pytest.mark.parametrize("window", [1.0, 6.0, 2.5, "all"])
 def test_a_window_that_does_not_fit(window):
     assert "window" in failure(REGROLLING(Y, X, window))
+
+
+def test_slopes_survive_a_missing_baseline_and_groups_leave_x():
+    x = ranges(DATA, "Sales", "Price", "Region")
+    assert REGBY(SALES, x, ranges(DATA, "Region"), None, "notes=no") == REGBY(
+        SALES, ranges(DATA, "Price"), ranges(DATA, "Region")
+    )
+    coast = ["Coast", *(DATA["Region"] != "North").tolist()]
+    row = rows_by_label(REGBY(SALES, x, coast))["TRUE"]
+    expected = smf.ols(
+        "Sales ~ Price + Region", pd.DataFrame(DATA).query("Region != 'North'")
+    ).fit()
+    assert row["Price"] == close(expected.params["Price"])
+    assert row["Intercept"] is row["Region[West]"] is CellError.NA

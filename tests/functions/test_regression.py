@@ -235,7 +235,7 @@ def test_nested_models_use_the_same_rows():
     )
 
 
-@pytest.mark.parametrize("other", ["LN(Price)", "quadratic", "LN(y) ~ Price", "linear"])
+@pytest.mark.parametrize("other", ["LN(Price)", "quadratic", "linear"])
 def test_models_that_are_not_nested_are_refused(other):
     assert "not a smaller case" in failure(f.FTEST(SALES, TABLE, None, f"against={other}"))
 
@@ -285,3 +285,25 @@ def test_a_method_without_tests_says_so_of_nested_models(method):
 
 def test_comparison_without_aicc_says_how_it_ranks():
     assert "ranked by R Square of y" in notes(f.REGCOMPARE(URAL_Y, URAL_X, None, "method=lad"))
+
+
+@pytest.mark.parametrize(("header", "label"), [("A", "A"), ("a", "[[a]]]")])
+def test_a_column_named_like_the_constant(header, label):
+    slope = f.REGFIT(["y", *Y], [header, *X], "exponential", f"show={label}, Coefficient")
+    assert slope == close(np.polyfit(X, np.log(Y), 1)[0])
+
+
+def test_x_in_weights_is_the_one_predictor():
+    assert f.REGFIT(SALES, TABLE, "Ads", None, "1/x") == f.REGFIT(
+        SALES, TABLE, "Ads", None, "1/Ads"
+    )
+
+
+def test_comparison_survives_a_model_that_cannot_be_read():
+    rows = rows_by_label(f.REGCOMPARE(SALES, TABLE, "4pl, Price, powr"))
+    assert list(rows) == ["Price", "4pl", "powr"]
+    assert '"power"' in rows["powr"]["Equation"]
+
+
+def test_nested_models_on_different_scales():
+    assert "LN(y) ~" in failure(f.FTEST(SALES, TABLE, "LN(y) ~ Price + Ads", "against=Price"))

@@ -54,3 +54,13 @@ def test_a_formula_names_cells_or_valid_names():
         r"=[\d.]+ \+ 0.6\*x1_ [-+] [\dE.-]+\*x2_", REGEQUATION(Y, x, None, "form=excel")
     )
     assert REGEQUATION(Y, X, None, "cells=$B$2") == "=2.2 + 0.6*$B$2"
+
+
+def test_cells_follow_the_order_of_x():
+    y, x = ranges(DATA, "Sales"), ranges(DATA, "Price", "Ads")
+    assert re.fullmatch(
+        r"=[\d.]+ \+ [\d.]+\*C2 - [\d.]+\*B2", REGEQUATION(y, x, "Ads + Price", "cells=B2, C2")
+    )
+    assert REGEQUATION(y, x, "Ads", "cells=B2, C2") == REGEQUATION(y, x, "Ads", "cells=C2")
+    x[0] = ["GDP ($)", "GDP (%)"]
+    assert "Add the option cells" in REGEQUATION(y, x, None, "form=excel; show=Notes")

@@ -100,7 +100,7 @@ def test_equal_headers_are_told_apart():
 def test_closing_rows_of_totals_and_means(last_y, last_x):
     table = REGFIT([*URAL_Y, *last_y], [*URAL_X, *last_x])
     assert table[:3] == REGFIT(URAL_Y, URAL_X)
-    assert "holds totals" in notes(table)
+    assert "holds totals or means" in notes(table)
     assert REGCORREL([*URAL_Y, *last_y], [*URAL_X, *last_x]) == close(-0.353257, rel=1e-5)
 
 
@@ -143,3 +143,56 @@ def test_x_without_y_counts_as_dropped_until_a_long_gap():
     y, x = [*Y, *[None] * 9000], [*X, *[6.0] * 5000, *[None] * 3999, 7.0]
     assert figures(REGSTATS(y, x))["Rows dropped"] == 5000
     assert figures(REGSTATS([*y[:-1], 1.0], x))["Observations"] == 6
+
+
+NAMES = list("abcdefg")
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "names"),
+    [
+        ([405.2, None], [384.3, None], [None, "Source: a survey"]),
+        ([405.2, None, 57.9, 6.2], [384.3, None, 54.9, 6.3], [None] * 4),
+        ([405.2], [54.9], ["Total"]),
+        ([57.886], [54.9], ["Average"]),
+        ([57.886, 6.2], [54.9, 6.3], ["Mean", "SD"]),
+    ],
+)
+def test_closing_rows_as_people_lay_them_out(y, x, names):
+    table = with_header(Name=[*NAMES, *names], Wage=[*URAL_X, *x])
+    assert REGFIT(["y", *URAL_Y, *y], table, "Wage")[:3] == REGFIT(
+        ["y", *URAL_Y], ["Wage", *URAL_X]
+    )
+    both = with_header(Name=[*NAMES, *names], Food=[*URAL_Y, *y], Wage=[*URAL_X, *x])
+    assert REGDESCRIBE(both, "show=Count") == [[7, 7]]
+
+
+def test_totals_under_flags_categories_and_weights():
+    flags, groups = [True, False] * 3 + [True], list("ppqqppq")
+    x = with_header(Wage=[*URAL_X, 384.3], Flag=[*flags, 4.0], Group=[*groups, 7.0])
+    found = REGFIT(["y", *URAL_Y, 405.2], x, None, "notes=no", ["w", *[1.0] * 7, "Total"])
+    assert found == close(REGFIT(["y", *URAL_Y], x[:-1]))
+
+
+def test_rows_that_only_resemble_totals_are_kept():
+    assert REGDESCRIBE([0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0], "show=Count") == 8
+    rated = ["Good", "Poor", "Good", "Poor", "Good", "Poor", "Good", "Average"]
+    assert figures(REGSTATS([*URAL_Y, 70.0], rated))["Observations"] == 8
+    assert figures(REGSTATS([*Y, 20.0, 9.0, 9.0], [*X, 15.0, 7.0, 8.0]))["Observations"] == 8
+
+
+@pytest.mark.parametrize("mark", ["<LOD", "ND", "<0.5", "lost"])
+def test_a_mark_under_the_header_is_not_units(mark):
+    assert f'Row 2 of "Lead" in y holds "{mark}"' in failure(
+        REGFIT(["Lead", mark, *Y], ["Site", *"NNSSNS"])
+    )
+    assert mark in failure(REGDESCRIBE(["Lead", mark, mark, *Y]))
+
+
+def test_a_filtered_y_is_left_out_of_the_whole_table():
+    y = ["Weight", *Y[:4], False]
+    assert REGFIT(y, with_header(Weight=Y, Age=X))[:3] == REGFIT(y, ["Age", *X])[:3]
+
+
+def test_named_variables_in_rows_of_data():
+    assert REGCORREL([["Weight", *Y], ["Age", *X]], None, "show=Age, Weight") == close(0.6**0.5)

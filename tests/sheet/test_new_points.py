@@ -49,3 +49,20 @@ def test_a_point_without_a_forecast_does_not_spoil_the_others():
 )
 def test_mistakes(new, cure):
     assert cure in failure(REGFORECAST(*PLANE, new, "A + C", "show=all"))
+
+
+@pytest.mark.parametrize("first", ["tbc", "-", "1O", "Price"])
+def test_a_stray_word_on_top_is_no_header(first):
+    assert first in failure(REGFORECAST(["y", *Y], ["Ads", *X], [first, 6.0, 7.0]))
+
+
+def test_a_header_may_add_to_the_name():
+    assert REGFORECAST(["y", *Y], ["Ads", *X], ["Planned ads", 6.0]) == close(5.8)
+
+
+def test_headers_say_which_way_new_x_lies():
+    turned = [[PLANE[0]], list(zip(*PLANE[1], strict=True))]
+    assert REGFORECAST(*turned, [["A", "C"], [10.0, 2.0], [0.0, 0.0]], "A + C") == close(
+        [[27], [1]]
+    )
+    assert REGFORECAST(*PLANE, [["A", 10.0, 0.0], ["C", 2.0, 0.0]], "A + C") == close([[27, 1]])

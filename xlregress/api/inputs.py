@@ -9,8 +9,8 @@ from xlregress.core.arrays import Array
 from xlregress.core.errors import RegressionError, count
 from xlregress.core.table import Origin
 from xlregress.sheet.columns import Columns
-from xlregress.sheet.dataset import Dataset, counting, one_column, own_column
-from xlregress.sheet.grids import as_grid, column_names
+from xlregress.sheet.dataset import Dataset, counting, own_column
+from xlregress.sheet.grids import as_grid, column_names, label_text
 from xlregress.sheet.packing import RawColumn, pack_rows
 from xlregress.sheet.text_dates import EPOCH
 
@@ -18,14 +18,34 @@ _ORIGIN = Origin()
 
 
 def dataset_of(y: Any, x: Any, weights: Any) -> Dataset:
+    if hasattr(y, "isna"):
+        _refuse_other_index(y, x, weights)
     y_column = columns_of(y, "y")
     if len(y_column.names) != 1:
         raise RegressionError("y must be one column. Pass y first and x second.")
     x_columns = counting(y_column) if x is None else _beside(y_column, x, "x")
     if not (weights is None or isinstance(weights, str)):
-        weights = one_column(_beside(y_column, weights, "weights"))
+        weights = _beside(y_column, weights, "weights")
     own = own_column(x_columns, y_column) if x_columns.labelled else None
     return Dataset(y_column, x_columns.without(own), weights, x_columns.names, own=own)
+
+
+def declared_categories(x: Any) -> list[str]:
+    """The columns to which a data frame gives the category type, whatever their values."""
+    if not hasattr(x, "isna"):
+        return []
+    columns = x.items() if hasattr(x, "columns") else [(getattr(x, "name", None) or "x", x)]
+    return [label_text(name) for name, column in columns if str(column.dtype) == "category"]
+
+
+def _refuse_other_index(y: Any, *others: Any) -> None:
+    for other in others:
+        has_index = hasattr(other, "isna") and hasattr(other, "index") and hasattr(y, "index")
+        if has_index and len(other) == len(y) and not other.index.equals(y.index):
+            raise RegressionError(
+                "y and x or weights have different indexes, so their rows may not belong together. "
+                "Align them, or pass arrays to pair them by position."
+            )
 
 
 def columns_of(data: Any, role: str) -> Columns:

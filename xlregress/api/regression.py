@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from xlregress.api.inputs import columns_of, dataset_of
+from xlregress.api.inputs import columns_of, dataset_of, declared_categories
 from xlregress.api.printing import summary_text
 from xlregress.core.arrays import Array
 from xlregress.core.errors import RegressionError
@@ -31,8 +31,9 @@ class Regression(Fit):
     def notes(self) -> tuple[str, ...]:
         return Analysis(self, *self._inputs).notes
 
-    def conf_int(self, level: float = 0.95) -> Array:
-        """A row of lower and upper limits for each term. The level is 0.99 or 99."""
+    def conf_int(self, level: float | None = None) -> Array:
+        """A row of lower and upper limits for each term, at 0.99 or 99, or else the fit's level."""
+        level = self._inputs[2].level if level is None else level
         try:
             return super().conf_int(level if 0 < level < 1 else SHARE.read(level))
         except ValueError:
@@ -70,6 +71,8 @@ def fit(
     if options or intercept is not True or method != "ols":
         given = {"totals": "keep", "intercept": intercept, "method": method} | options
         chosen = build_options(pair for pair in given.items() if pair[1] is not None)
+    if type(x) is not np.ndarray and (declared := declared_categories(x)):
+        chosen = chosen._replace(categorical=(*chosen.categorical, *declared))
     if not isinstance(model, str):
         raise RegressionError('model must be text, such as "linear" or "Price + LN(Ads)".')
     return Regression(dataset_of(y, x, weights), model, chosen)

@@ -101,7 +101,12 @@ def nested_test(full: Fit, smaller: Fit) -> FTest:
             "against, or the method."
         )
     df = small.df_residual - big.df_residual
-    if df < 1 or full.log_scale != smaller.log_scale:
+    if full.log_scale != smaller.log_scale:
+        raise RegressionError(
+            "Only one of the two models is fitted on ln y, so an F test cannot compare them. Start "
+            'both with "LN(y) ~", or use REGCOMPARE.'
+        )
+    if df < 1:
         raise _not_nested(full, smaller)
     if big.coordinates is None or small.coordinates is None:
         # Whether one equation is a case of another cannot be seen from the numbers, only refuted.

@@ -1,7 +1,7 @@
 """A model's terms as columns of numbers: for the sample, and in the same way for new rows."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
@@ -43,6 +43,8 @@ class Design:
         if self.chains and centre and self.intercept:
             self._centre_powers(table)
         first = "Intercept" if model.exponentiated == "none" else "a"
+        if first in names:  # a column that is called what the constant is
+            names = tuple(f"[{name}]" if name == first else name for name in names)
         self.terms = (first, *names) if self.intercept else names
         self.matrix = self.build(table)
         if not self._plain and not all_finite(self.matrix):
@@ -87,6 +89,24 @@ class Design:
                 values = np.abs(values) + 1.0
             sizes.append(norm(values, sample.weights))
         return sizes
+
+    def relative_to(self, categories: Collection[str]) -> set[str]:
+        """The terms whose coefficients depend on the baselines of these categories."""
+        factors = [frozenset(term) for term in self.model.terms]
+        compared = set()  # terms that leave out one of those baselines
+        for name in categories:
+            level = (name, self.codings[name].baseline)
+            having = {c.term for c in self.columns if name in dict(c.categories)}
+            compared |= having - {c.term for c in self.columns if level in c.categories}
+        names = self.terms[self.intercept :]
+        affected = {
+            name
+            for name, column in zip(names, self.columns, strict=True)
+            if any(factors[column.term] <= factors[term] for term in compared)
+            # Without an intercept, a category with all its levels stands in for it.
+            or (compared and column.categories and not column.factors and not self.intercept)
+        }
+        return affected | set(self.terms[: self.intercept] if compared else ())
 
     def _factors(self, table: Table) -> Iterator[list[Array]]:
         """For each column, the arrays that multiply to it."""

@@ -105,6 +105,10 @@ def walk(expression: Expression) -> Iterator[Expression]:
             yield from walk(argument)
 
 
+def is_comparison(expression: Expression) -> bool:
+    return isinstance(expression, Call) and OPERATORS.get(expression.function, (None, 1))[1] == 0
+
+
 def variables(*expressions: Expression) -> tuple[Variable, ...]:
     nodes = (node for expression in expressions for node in walk(expression))
     return tuple(dict.fromkeys(node for node in nodes if isinstance(node, Variable)))

@@ -9,29 +9,10 @@ from statistics import fmean
 
 from xlregress.core.errors import listing
 from xlregress.files.raw import Content, RawCell, Row, content, is_blank, label
+from xlregress.sheet.summary_labels import STATISTIC, SUBTOTAL, SUMMARY
 from xlregress.sheet.text_values import read_values
 
 _MOST_CLOSING_ROWS = 200
-_TOTAL = (
-    r"(?:sub-?)?total[st]?|totale|totaux|totais|totaal|sum|summe|summa|suma|somme|somma|soma"
-    r"|(?:ins)?gesamt(?:summe|ergebnis)?|razem|ogółem|celkem|součet|összesen|yhteensä|i alt"
-    r"|toplam|σύνολο|итого?|всего|сумма|разом|усього|всього|σ|∑|合计|总计|合計"
-)
-_MEAN = (
-    r"means?|averages?|avg|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|medelvärde"
-    r"|gennemsnit|gjennomsnitt|keskiarvo|średnia|průměr|átlag|ortalama|среднее|середнє|平均"
-)
-_SUMMARY = re.compile(
-    rf"\W*(?:(?:grand|overall|общий|общая) )?(?:(?P<total>{_TOTAL})|{_MEAN})(?:\W+\w+){{0,2}}\W*",
-    re.IGNORECASE,
-)
-_SUBTOTAL = re.compile(rf"(?:^(?:{_TOTAL})\b|\b(?:{_TOTAL})\W*$)", re.IGNORECASE)
-# These may be a name or a category as well, so they count only with more evidence.
-_STATISTIC = re.compile(
-    r"(?:(?P<mean>m[eé]dia)|median|mode|min(?:imum)?|max(?:imum)?|range|count|n|s\.?d|se|sem|cv"
-    r"|var(?:iance)?|(?:st|std|standard)\W*(?:dev|deviation|error)?)\W*",
-    re.IGNORECASE,
-)
 _FOOTNOTE = re.compile(
     r"[*#©†]+ |(?:data )?(?:sources?|notes?|quellen?|anmerkung|fuente|fonte|nota|bron|źródło"
     r"|источник|примечание)\s*:",
@@ -103,7 +84,7 @@ def _closing_row(
     leads = Content.VALUE not in contents[:position]
     if leads and (_FOOTNOTE.match(text) or (not figures and text[0] in "*#©†`")):
         return _Closing(index, text)
-    summary, statistic = _SUMMARY.fullmatch(text), _STATISTIC.fullmatch(text)
+    summary, statistic = SUMMARY.fullmatch(text), STATISTIC.fullmatch(text)
     after_gap = all(map(is_blank, rows[index - 1]))
     prose = not figures and (after_gap or len(text.split()) > 2)
     if not (summary or statistic or prose):
@@ -125,7 +106,7 @@ def _closing_row(
 
 
 def _names_a_statistic(text: str) -> bool:
-    return bool(_SUMMARY.fullmatch(text) or _STATISTIC.fullmatch(text))
+    return bool(SUMMARY.fullmatch(text) or STATISTIC.fullmatch(text))
 
 
 def _column(rows: Sequence[Row], position: int) -> list[RawCell]:
@@ -151,7 +132,7 @@ def _subtotal_note(rows: Sequence[Row], first: int, end: int, numeric: frozenset
             continue
         cells = _column(rows[first:end], position)
         for cell in dict.fromkeys(cells):
-            if isinstance(cell, str) and _SUBTOTAL.search(cell):
+            if isinstance(cell, str) and SUBTOTAL.search(cell):
                 return [
                     f'Row {first + cells.index(cell) + 1} ("{label(cell)}") was kept as data. '
                     "If it adds up other rows, delete it and any like it."

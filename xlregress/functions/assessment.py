@@ -1,12 +1,11 @@
 """Using a fit on individuals: regression scales and calibration."""
 
-from xlregress.core.arrays import Array
 from xlregress.functions.example_sheet import ADS, SALES, Ref
 from xlregress.functions.worksheet import worksheet_function
 from xlregress.sheet.analysis import analyse
 from xlregress.sheet.cells import Cells
 from xlregress.sheet.new_points import read_new_points
-from xlregress.sheet.new_values import read_new_values
+from xlregress.sheet.new_values import NewValues, read_new_values
 from xlregress.sheet.options import NO_OPTIONS, Options
 from xlregress.sheet.output import Output
 from xlregress.sheet.scalars import correlation_argument, number_argument, positive_argument
@@ -30,7 +29,7 @@ def REGINVERSE(
     is `#N/A`. If each new y is the mean of several readings, say how many with `replicates`.
     """
     analysis = analyse(y, x, model, options, weights)
-    return calibration.inverse(analysis, read_new_values(new_y, "new_y"))
+    return calibration.inverse(analysis, read_new_values(new_y, "new_y", analysis.dataset.y_name))
 
 
 @worksheet_function(SALES, ADS, _NEW_ADS, _NEW_SALES)
@@ -50,7 +49,9 @@ def REGSCALE(
     `sharply disharmonious` beyond, the last two followed by `, excess` or `, deficit`.
     """
     analysis = analyse(y, x, model, options, weights)
-    return scales.scale_from_data(analysis, read_new_points(analysis, new_x), _measured(new_y))
+    return scales.scale_from_data(
+        analysis, read_new_points(analysis, new_x), _measured(new_y, analysis.dataset.y_name)
+    )
 
 
 @worksheet_function(19.0, 0.8, 109.0, 4.4, 0.9, 110.0, 19.7, new_x="The x of each person.")
@@ -75,5 +76,5 @@ def REGNORMS(
     )
 
 
-def _measured(new_y: Cells) -> Array | None:
-    return None if new_y is None else read_new_values(new_y, "new_y")
+def _measured(new_y: Cells, header: str = "") -> NewValues | None:
+    return None if new_y is None else read_new_values(new_y, "new_y", header)

@@ -187,11 +187,11 @@ def REGEQUATION(
 
     The text stays within a millionth of y's standard deviation of the fit. The formula has 15
     digits, and uses the names that Formulas > Create from Selection makes of the headers;
-    `cells=B2, C2` puts those cells in their place.
+    `cells=B2, C2` puts those cells, in x's order, in their place.
     """
     analysis = analyse(y, x, model, options, weights)
     if options.form == "excel" or options.cells:
-        text = excel_formula(analysis.fit, options.cells)
+        text = excel_formula(analysis.fit, analysis.dataset.given_names, options.cells)
     else:
         text = equation_text(analysis.fit)
     if text is None:

@@ -9,7 +9,8 @@ from xlregress.core.arrays import Array
 from xlregress.core.errors import RegressionError
 from xlregress.sheet.cells import Cells, Grid
 from xlregress.sheet.columns import Columns
-from xlregress.sheet.grids import as_grid, is_blank, name_key, transposed
+from xlregress.sheet.conversion import cells_of
+from xlregress.sheet.grids import as_grid, is_blank, is_missing, name_key, transposed
 from xlregress.sheet.layout import lay_out
 from xlregress.sheet.options import Options
 from xlregress.sheet.packing import RawColumn
@@ -18,7 +19,7 @@ from xlregress.sheet.packing import RawColumn
 class Dataset(NamedTuple):
     y: Columns  # one column
     x: Columns  # without y's own column
-    weights: Array | str | None = None
+    weights: Columns | str | None = None
     given_names: tuple[str, ...] = ()  # all of x's columns, as they were selected
     others: Mapping[str, Columns] = {}  # further ranges, such as groups, by argument
     gap: int = 0  # rows between the header and the data
@@ -70,7 +71,7 @@ def read_dataset(y: Cells, x: Cells, weights: Cells, options: Options, **others:
     return Dataset(
         y_column,
         filled.without(own),
-        formula if weight_column is None else one_column(weight_column),
+        weight_column or formula,
         x_columns.names,
         columns,
         layout.gap,
@@ -98,7 +99,7 @@ def own_column(x: Columns, y: Columns) -> str | None:
     for name, cells in x.cells.items():
         if both_labelled and name_key(name) != name_key(y_name):
             continue
-        if _same_cells(cells, y_cells):
+        if _same_cells(cells, y_cells) or (both_labelled and _is_filtered(y_cells, cells)):
             return name
     return None
 
@@ -111,6 +112,12 @@ def _same_cells(a: RawColumn | Array, b: RawColumn | Array) -> bool:
     if isinstance(a, RawColumn) and isinstance(b, RawColumn):
         return a.cells() == b.cells()
     return np.array_equal(first, second, equal_nan=True)
+
+
+def _is_filtered(part: RawColumn | Array, whole: RawColumn | Array) -> bool:
+    """As IF(test, y) is."""
+    pairs = zip(cells_of(part), cells_of(whole), strict=True)
+    return all(a == b or a is False or is_missing(a) for a, b in pairs)
 
 
 def _oriented(grid: Grid, role: str, horizontal: bool, size: int) -> Grid:

@@ -42,12 +42,23 @@ def equation_text(fit: Fit) -> str | None:
     return right and f"{quoted(fit.sample.y_name)} = {right}"
 
 
-def excel_formula(fit: Fit, cells: Sequence[str]) -> str | None:
-    """Each x appears as its entry in `cells`, or as the name that Excel makes of its header."""
-    inputs = [variable.name for variable in fit.model.inputs]
-    if cells and len(cells) != len(inputs):
+def excel_formula(fit: Fit, x_names: Sequence[str], cells: Sequence[str]) -> str | None:
+    """Each x appears as its entry in `cells`, or as the name that Excel makes of its header.
+
+    `cells` follows x's order, as `new_x` does: all of its columns, or just those that are used.
+    """
+    places = {name: j for j, name in enumerate(x_names)}
+    used = sorted(fit.model.inputs, key=lambda v: (places.get(v.column, len(places)), v.lag))
+    inputs = [variable.name for variable in used]
+    names = x_names if len(cells) == len(x_names) and set(inputs) <= set(x_names) else inputs
+    if cells and len(cells) != len(names):
         raise RegressionError(f"cells must give one cell for each of: {listing(inputs, 20)}.")
-    spelt = dict(zip(inputs, cells or map(_excel_name, inputs), strict=True))
+    spelt = dict(zip(names, cells or map(_excel_name, names), strict=True))
+    if not cells and len({name.casefold() for name in spelt.values()}) < len(spelt):
+        raise RegressionError(
+            "Two headers differ only in signs that an Excel name cannot hold. Add the option "
+            f"cells, with one cell for each of: {listing(inputs, 20)}."
+        )
     right = _right_side(fit, lambda leaf: spelt[leaf.name], EXCEL_DIGITS)
     return right and f"={right}"
 

@@ -9,7 +9,7 @@ import numpy as np
 from xlregress.core.design import Design
 from xlregress.core.effects import Slope, slopes_at_means
 from xlregress.core.errors import count, listing
-from xlregress.core.expression import Call, Variable, variables
+from xlregress.core.expression import Call, Variable, is_comparison, variables
 from xlregress.core.fit import Fit
 from xlregress.core.goodness import Goodness
 from xlregress.core.terms import Column
@@ -82,15 +82,15 @@ def _meanings(fit: Fit, level: float) -> Iterator[str]:
 
 
 def _simple_columns(design: Design) -> list[int]:
-    """Those whose coefficient means something alone: x, LN(x) or a category, used nowhere else."""
+    """Those whose coefficient means something alone: x, LN(x), a test or a category."""
     uses = Counter(v for term in design.model.terms for v in variables(*term))
 
     def is_simple(column: Column) -> bool:
         factor, *others = design.model.terms[column.term]
-        inner = (
-            factor.arguments[0] if isinstance(factor, Call) and factor.function == "LN" else factor
-        )
-        return not others and isinstance(inner, Variable) and uses[inner] == 1
+        is_log = isinstance(factor, Call) and factor.function == "LN"
+        inner = factor.arguments[0] if isinstance(factor, Call) and is_log else factor
+        has_form = isinstance(inner, Variable) or is_comparison(factor)
+        return has_form and not others and all(uses[v] == 1 for v in variables(factor))
 
     return [j for j, column in enumerate(design.columns) if is_simple(column)]
 
@@ -104,11 +104,11 @@ def _meaning(fit: Fit, design: Design, j: int, limits: np.ndarray, level: float)
         if any(c.categories == ((name, baseline),) for c in design.columns):
             return f"For {name} {levels[code]}, the constant is {figure(values[0])}."
         subject = f"Compared with the baseline {levels[baseline]}, {name} {levels[code]}"
+    elif column.name in fit.sample.x.flags or is_comparison(column.factors[0]):
+        subject = f"{column.name} being TRUE"
     elif isinstance(factor := column.factors[0], Call):
         subject = f"A 1% rise in {variables(factor)[0].name}"
         values = values * 0.01
-    elif column.name in fit.sample.x.flags:
-        subject = f"{column.name} being TRUE"
     else:
         subject = f"Each extra unit of {column.name}"
     unit = "%" if fit.log_scale else ""
@@ -134,7 +134,7 @@ def _between(lower: float, upper: float, level: float, unit: str) -> str:
 
 def _varying(fit: Fit, name: str, slope: Slope | None) -> str:
     y = fit.sample.y_name
-    if slope is None or not math.isfinite(slope.slope):
+    if slope is None or not 0 < abs(slope.slope) < math.inf:
         return f"How {y} changes with {name} is not one figure; REGFORECAST gives it at any point."
     text = (
         f"How {y} changes with {name} is not constant. At the mean {name} of {figure(slope.at)}, "

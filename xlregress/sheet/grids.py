@@ -10,6 +10,7 @@ from xlregress.core.errors import RegressionError
 from xlregress.sheet.cells import MISSING_MARKS, Cell, CellError, Cells, Grid
 
 HEADER_SEARCH_ROWS = 50
+_MARKS = frozenset({"nd", "n/d", "bdl", "blq", "bql", "lod", "loq", "tbc", "tbd", "missing"})
 _SEQUENCES = (list, tuple)
 
 
@@ -59,6 +60,14 @@ def is_word(cell: object) -> bool:
     from xlregress.sheet.text_values import looks_like_value
 
     return not looks_like_value(cell)
+
+
+def is_mark(cell: object) -> bool:
+    """A word that stands in for a value, such as <0.5, ND or a dash, and so heads no column."""
+    if not is_word(cell):
+        return False
+    key = name_key(str(cell)).replace(".", "")
+    return key.startswith(("<", ">", "≤", "≥")) or key in _MARKS or not key.strip("-–—?*…")
 
 
 def single_cell(cells: Cells, role: str) -> Cell:

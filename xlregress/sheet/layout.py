@@ -12,6 +12,7 @@ from xlregress.sheet.columns import Columns
 from xlregress.sheet.grids import (
     HEADER_SEARCH_ROWS,
     is_blank,
+    is_mark,
     is_missing,
     is_number,
     is_word,
@@ -141,6 +142,8 @@ def _header_candidates(top: list[list[Cell]], lead_width: int) -> list[int]:
     for i, row in enumerate(top[:HEADER_SEARCH_ROWS]):
         lead = [cell for cell in row[:lead_width] if not is_missing(cell)]
         named = any(is_word(cell) and any(map(str.isalnum, str(cell))) for cell in lead)
+        if candidates and _is_observation(top, i, lead):
+            break
         if any(map(_is_value, row)):
             # A title or header may hold a year, but under a full row of headers it is data.
             full = candidates and all(not is_blank(cell) for cell in top[candidates[-1]])
@@ -151,11 +154,23 @@ def _header_candidates(top: list[list[Cell]], lead_width: int) -> list[int]:
             continue
         if not any(map(is_word, row)):
             continue
+        if lead and all(isinstance(c, str) and c.lstrip()[:1] in "<>≤≥" for c in lead):
+            break
         if i + 1 == len(top) or _heads_numbers(top, i):
             candidates.append(i)
         elif not candidates and named:
             return [i]  # nothing numeric follows; the cell rules will say so
     return candidates
+
+
+def _is_observation(top: list[list[Cell]], row: int, lead: list[Cell]) -> bool:
+    """Whether a row under a header is data though it has no number: <LOD beside North, say."""
+    if lead and all(is_mark(cell) and str(cell).strip("-–— ") for cell in lead):
+        return True
+    return any(
+        is_word(cell) and any(other[j] == cell for other in top[row + 1 :])
+        for j, cell in enumerate(top[row])
+    )
 
 
 def _heads_numbers(top: list[list[Cell]], row: int) -> bool:

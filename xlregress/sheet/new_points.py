@@ -16,28 +16,19 @@ from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.cells import Cells, Grid
 from xlregress.sheet.columns import Columns, assemble
 from xlregress.sheet.conversion import Values
-from xlregress.sheet.grids import as_grid, is_word, name_key, transposed, used_rows
+from xlregress.sheet.grids import as_grid, is_mark, is_word, name_key, transposed, used_rows
 
 
 class NewPoints(NamedTuple):
     table: Table  # laid out as the sample's
     notes: tuple[str, ...]
     across: bool = False  # the points were given along a row
+    selected: int = 0  # points in the range, its empty tail included
 
 
 def read_new_points(analysis: Analysis, cells: Cells) -> NewPoints:
-    grid, dataset = as_grid(cells), analysis.dataset
-    width = len({variable.column for variable in analysis.fit.model.inputs})
-    widths = (width, len(dataset.x.names), len(dataset.given_names))
-    rows, columns = len(grid), len(grid[0])
-    if columns == 1 or rows == 1:
-        # A lone row or column is one point if it has a value for each x, else a run of points.
-        one_point = max(rows, columns) in widths and (width > 1 or columns > 1)
-        across = (rows > 1) if one_point else (columns > 1)
-        if dataset.horizontal and width == 1 and columns > 1:
-            across = True
-    else:
-        across = dataset.horizontal
+    grid = as_grid(cells)
+    across = _lies_across(grid, analysis)
     if across:
         grid = transposed(grid, "new_x")
     header = grid[0] if _has_header(grid, analysis) else None
@@ -45,7 +36,9 @@ def read_new_points(analysis: Analysis, cells: Cells) -> NewPoints:
     body = grid[start : max(used_rows(grid), start + 1)] or [(None,) * len(grid[0])]
     origin = Origin(start + 1, "column" if across else "row")
     new = Columns.from_rows(body, len(grid[0]), header, "new_x", origin)
-    return match_points(analysis, new)._replace(across=across and new.size > 1)
+    return match_points(analysis, new)._replace(
+        across=across and new.size > 1, selected=len(grid) - start
+    )
 
 
 def match_points(analysis: Analysis, new: Columns) -> NewPoints:
@@ -87,6 +80,24 @@ def new_weights(analysis: Analysis, table: Table, y: Array) -> Array | float:
     return np.where(weights > 0, weights, np.nan)
 
 
+def _lies_across(grid: Grid, analysis: Analysis) -> bool:
+    dataset, rows, columns = analysis.dataset, len(grid), len(grid[0])
+    width = len({variable.column for variable in analysis.fit.model.inputs})
+    if columns == 1 or rows == 1:
+        if width == 1 and dataset.horizontal and columns > 1:
+            return True
+        # A lone row or column is one point if it has a value for each x, else a run of points.
+        widths = (width, len(dataset.x.names), len(dataset.given_names))
+        one_point = max(rows, columns) in widths and (width > 1 or columns > 1)
+        return rows > 1 if one_point else columns > 1
+    names = set(map(name_key, dataset.given_names))
+    on_top, beside = (
+        sum(isinstance(cell, str) and name_key(cell) in names for cell in line)
+        for line in (grid[0], [row[0] for row in grid[: len(names) + 1] if row])
+    )
+    return dataset.horizontal if on_top == beside else beside > on_top
+
+
 def _has_header(grid: Grid, analysis: Analysis) -> bool:
     dataset, sample = analysis.dataset, analysis.fit.sample
     labels = {level_key(level) for levels in sample.x.levels.values() for level in levels}
@@ -97,7 +108,7 @@ def _has_header(grid: Grid, analysis: Analysis) -> bool:
     if any(name_key(text) in names for text in texts):
         return True
     numeric = len(sample.x.levels) < len(analysis.fit.model.inputs)
-    return numeric and all(map(is_word, grid[0]))
+    return numeric and all(is_word(cell) and not is_mark(cell) for cell in grid[0])
 
 
 def _sources(analysis: Analysis, new: Columns, needed: Sequence[str]) -> dict[str, str]:
@@ -110,9 +121,12 @@ def _sources(analysis: Analysis, new: Columns, needed: Sequence[str]) -> dict[st
         lacking = [name for name in needed if name not in found]
         if not lacking:
             return found
-        if found or (dataset.x.labelled and len(new.names) > 1):
+        # "New wage" will do for Wage; "Price" is another variable, and "tbc" no header at all.
+        renamed = len(new.names) == 1 and name_key(needed[0]) in name_key(new.names[0])
+        if found or (dataset.x.labelled and not renamed):
             raise RegressionError(
-                f"new_x has no column headed {listing(lacking)}. Give it the headers of x."
+                f'new_x starts with "{new.names[0][:40]}", but has no column headed '
+                f"{listing(lacking)}. Give it the headers of x, or none."
             )
     in_order = [name for name in dataset.given_names if name in needed]
     in_order += [name for name in needed if name not in in_order]

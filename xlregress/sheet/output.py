@@ -151,7 +151,8 @@ def _row_labels(table: Output) -> list[str]:
 
 def _positions(table: Output, labels: Sequence[str]) -> tuple[list[int], list[int], list[str]]:
     """The rows and the columns that the labels name, and the labels that name nothing."""
-    row_of, column_of = _index(_row_labels(table)), _index(table.header)
+    row_labels = _row_labels(table)
+    row_of, column_of = _index(row_labels), _index(table.header)
     rows: list[int] = []
     columns: list[int] = []
     missed = []
@@ -159,7 +160,8 @@ def _positions(table: Output, labels: Sequence[str]) -> tuple[list[int], list[in
         key = name_key(re.sub(r"(?<=\d),(?=\d+%)", ".", label))
         # In a square table the first such label is the row, and the later ones are columns.
         if key in row_of and not (rows and key in column_of):
-            rows.append(row_of[key])
+            # As typed if possible, since A and a can both be terms.
+            rows.append(row_labels.index(label) if label in row_labels else row_of[key])
         elif key in column_of:
             columns.append(column_of[key])
         else:

@@ -17,7 +17,7 @@ from xlregress.core.settings import DEFAULTS, Settings
 from xlregress.core.table import Sample, Table
 from xlregress.sheet.columns import Columns, assemble
 from xlregress.sheet.conversion import Values
-from xlregress.sheet.dataset import Dataset
+from xlregress.sheet.dataset import Dataset, one_column
 from xlregress.sheet.models import read_model
 from xlregress.sheet.options import Options
 from xlregress.sheet.totals import totals_note, totals_row
@@ -41,20 +41,22 @@ def prepare(
     x, y_name, notes = dataset.x, dataset.y_name, dataset.notes
     settings = options.settings if options.settings is DEFAULTS else _spelt(options.settings, x)
     specs = [read_model(text, x.names, y_name) for text in texts]
-    formula = (
-        _weight_formula(dataset.weights, dataset) if isinstance(dataset.weights, str) else None
-    )
-    predictors, wanted = _columns_used(x.names, tuple(specs), settings, formula)
+    predictors, wanted = _columns_used(x.names, tuple(specs), settings)
+    formula = None
+    if isinstance(dataset.weights, str):
+        formula = _weight_formula(dataset.weights, dataset, specs, predictors)
+        wanted = tuple(dict.fromkeys(wanted + variables(formula)))
     if dataset.own is not None and any(isinstance(spec, str) for spec in specs):
         notes += (f'"{dataset.own}" is y itself, so it was left out of x.',)
 
     y = dataset.y.numbers(y_name)
-    weights = dataset.weights if isinstance(dataset.weights, np.ndarray) else None
     row = totals_row(y, x, [v.column for v in wanted]) if options.totals == "drop" else None
     closing = 0 if row is None else len(y) - row
     if row is not None:
         notes += (totals_note(dataset.y, row),)
-        y, x, weights = y[:row], x.head(row), None if weights is None else weights[:row]
+        y, x = y[:row], x.head(row)
+    given = dataset.weights
+    weights = one_column(given.head(len(y))) if isinstance(given, Columns) else None
 
     table = _table(x, wanted, y, options, settings)
     sample, dropped = _complete(Sample(y, table, weights, y_name, None, dataset.y.origin), needed)
@@ -78,10 +80,18 @@ def _spelt(settings: Settings, x: Columns) -> Settings:
     )
 
 
-def _weight_formula(text: str, dataset: Dataset) -> Expression:
+def _weight_formula(
+    text: str, dataset: Dataset, specs: list[Model | str], predictors: tuple[str, ...]
+) -> Expression:
     from xlregress.sheet.typed_models import Scope, weight_formula
 
-    return weight_formula(text, Scope(dataset.x.names, dataset.y_name))
+    used = {
+        name
+        for spec in specs
+        for name in (predictors if isinstance(spec, str) else [v.column for v in spec.inputs])
+    }
+    sole = used.pop() if len(used) == 1 else None
+    return weight_formula(text, Scope(dataset.x.names, dataset.y_name, sole))
 
 
 @lru_cache(maxsize=256)
@@ -89,7 +99,6 @@ def _columns_used(
     names: tuple[str, ...],
     specs: tuple[Model | str, ...],
     settings: Settings,
-    formula: Expression | None,
 ) -> tuple[tuple[str, ...], tuple[Variable, ...]]:
     """The columns that a family takes as predictors, and every variable that has to be read."""
     helpers = (*settings.instruments, *([settings.cluster] if settings.cluster else []))
@@ -99,7 +108,7 @@ def _columns_used(
         if isinstance(spec, str) and not predictors:
             raise RegressionError(f"x holds only {listing(names)}. Add the predictors to it.")
         wanted += map(Variable, predictors) if isinstance(spec, str) else spec.inputs
-    wanted += [*map(Variable, helpers), *(() if formula is None else variables(formula))]
+    wanted += map(Variable, helpers)
     return predictors, tuple(dict.fromkeys(wanted))
 
 

@@ -27,12 +27,15 @@ class Scope(NamedTuple):
 
     x_names: tuple[str, ...]
     y_name: str
+    sole_predictor: str | None = None  # what x means, where the range has other columns too
 
     def is_y(self, typed: str) -> bool:
         return name_key(typed) in ("y", name_key(self.y_name))
 
     def column(self, typed: str) -> str | None:
         found = match_column(typed, self.x_names)
+        if found is None and name_key(typed) == "x":
+            return self.sole_predictor
         return self.y_name if found is None and self.is_y(typed) else found
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from xlregress.core.arrays import Array
 from xlregress.core.errors import NumericalError, RegressionError, listing
-from xlregress.sheet.cells import Cells
-from xlregress.sheet.columns import Columns
-from xlregress.sheet.grids import as_grid, column_names, transposed
+from xlregress.sheet.cells import Cells, Grid
+from xlregress.sheet.columns import Columns, match_column
+from xlregress.sheet.grids import as_grid, column_names, is_word, transposed
 from xlregress.sheet.layout import lay_out
 from xlregress.sheet.options import Options
 from xlregress.sheet.totals import totals_note, totals_row
@@ -33,7 +33,7 @@ def read_variables(options: Options, **ranges: Cells) -> Variables:
                 f'after it: leave {role} empty, as in =REGCORREL(data, , "correlation=spearman").'
             )
     first = next(iter(grids.values()))
-    across = len(first) == 1 and len(first[0]) > 1
+    across = len(first[0]) > len(first) and (len(first) == 1 or _has_side_labels(first))
     for role, grid in grids.items():
         if (across and len(grid[0]) > 1) or (len(grid) == 1 and len(first) > 2):
             grids[role] = transposed(grid, role)
@@ -41,9 +41,12 @@ def read_variables(options: Options, **ranges: Cells) -> Variables:
         raise RegressionError(f"There are over {MOST_VARIABLES:,} variables. Select fewer columns.")
     layout = lay_out(grids, options.labels, "column" if across else "row")
     columns, notes = _joined(list(layout.columns.values())).without_spacers(), layout.notes
+    if across and len(first) > 1:
+        notes += ("Each row was read as a variable, named by its first cell.",)
     if options.totals == "drop":
         columns, notes = _without_totals(columns, notes)
-    read = columns.read()
+    declared = [match_column(name, columns.names) for name in options.categorical]
+    read = {name: columns.values(name, name in declared) for name in columns.names}
     texts = [name for name, values in read.items() if values.levels is not None]
     numeric = {name: values.numbers for name, values in read.items() if values.levels is None}
     if all(np.isnan(values).all() for values in numeric.values()):
@@ -53,6 +56,11 @@ def read_variables(options: Options, **ranges: Cells) -> Variables:
     if options.missing == "error":
         _refuse_gaps(numeric, columns)
     return Variables(list(numeric), np.array(list(numeric.values())), notes)
+
+
+def _has_side_labels(grid: Grid) -> bool:
+    """Names down the first column, and no header along the top."""
+    return all(row and is_word(row[0]) for row in grid) and not any(map(is_word, grid[0][1:]))
 
 
 def _joined(parts: list[Columns]) -> Columns:

@@ -11,7 +11,7 @@ from xlregress.core.model import FAMILIES
 from xlregress.files import DataTable, read_table
 from xlregress.sheet.models import CURVES
 from xlregress.sheet.option_text import option_pairs
-from xlregress.sheet.options import option_key
+from xlregress.sheet.options import option_key, read_options
 from xlregress.workbooks.book import Column
 from xlregress.workbooks.study import Study, is_numeric
 
@@ -62,6 +62,9 @@ def study_of(
     others = [i for i in range(len(table.header)) if i not in (y_index, weight_index, label_index)]
     notes = list(table.notes)
     if chosen:
+        settings = read_options(options).settings
+        helpers = filter(None, (*settings.instruments, settings.cluster))
+        chosen = list(dict.fromkeys([*chosen, *(i for n in helpers for i in table.named(n))]))
         columns = [_column(table, i) for i in chosen]
     else:
         columns, note = _default_xs(table, others, model, options)

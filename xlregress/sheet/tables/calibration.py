@@ -8,12 +8,14 @@ from xlregress.core.distributions import t_critical
 from xlregress.core.errors import RegressionError, listing
 from xlregress.core.table import Table
 from xlregress.sheet.analysis import Analysis
+from xlregress.sheet.columns import Columns
 from xlregress.sheet.new_points import NewPoints, forecast
+from xlregress.sheet.new_values import NewValues
 from xlregress.sheet.output import Column, Output, from_columns, percent
 
 
-def inverse(analysis: Analysis, new_y: Array) -> Output:
-    fit, options = analysis.fit, analysis.options
+def inverse(analysis: Analysis, readings: NewValues) -> Output:
+    fit, options, new_y = analysis.fit, analysis.options, readings.values
     names = tuple(variable.name for variable in fit.model.inputs)
     if len(names) > 1 or names[0] in fit.sample.x.levels:
         raise RegressionError(
@@ -28,14 +30,17 @@ def inverse(analysis: Analysis, new_y: Array) -> Output:
         return prediction.means, t * averaged.errors
 
     targets = np.log(new_y) if fit.log_scale else new_y
-    found, notes = invert(band, fit.sample.x.column(names[0]), targets), analysis.notes
+    found, notes = (
+        invert(band, fit.sample.x.column(names[0]), targets),
+        analysis.notes + readings.notes,
+    )
     solved = ~np.isnan(found.x)
     if found.ambiguous.any():
         notes += ("x is #N/A where the curve takes that y twice within the data.",)
     if (~solved & ~found.ambiguous & ~np.isnan(new_y)).any():
         notes += ("x is #N/A where the curve never reaches that y.",)
     if np.isnan(found.lower + found.upper)[solved].any():
-        unweighted = isinstance(analysis.dataset.weights, np.ndarray) and not options.new_weight
+        unweighted = isinstance(analysis.dataset.weights, Columns) and not options.new_weight
         notes += (
             "Limits need the weight of a new reading: add the option new_weight."
             if unweighted

@@ -12,7 +12,7 @@ from xlregress.sheet.cells import Cells
 from xlregress.sheet.dataset import Dataset
 from xlregress.sheet.equation import equation_text
 from xlregress.sheet.grids import as_grid, is_blank, used_rows
-from xlregress.sheet.models import model_text
+from xlregress.sheet.models import model_text, read_model
 from xlregress.sheet.option_text import items
 from xlregress.sheet.options import Options
 from xlregress.sheet.output import Output, from_rows
@@ -36,17 +36,23 @@ def model_texts(cells: Cells) -> list[str]:
 
 
 def comparison(dataset: Dataset, texts: list[str], options: Options) -> Output:
-    prepared = prepare(dataset, texts, options)
-    rows: list[tuple[Any, ...]] = []
-    failures, notes = [], list(prepared.notes)
+    failures: dict[str, RegressionError] = {}
+    for text in texts:
+        try:
+            read_model(text, dataset.x.names, dataset.y_name)
+        except RegressionError as error:
+            failures[text] = error
+    prepared = prepare(dataset, [text for text in texts if text not in failures] or texts, options)
+    rows, notes = [], list(prepared.notes)
     for model in prepared.models:
         try:
             rows.append(_row(prepared, model, options.level, notes))
         except RegressionError as error:
-            failures.append(error)
-            rows.append((model.name, f"Not fitted: {error}", *[math.nan] * (len(HEADER) - 2)))
-    if len(failures) == len(rows):
-        raise failures[0]
+            failures[model.name] = error
+    if not rows:
+        raise next(iter(failures.values()))
+    undefined = [math.nan] * (len(HEADER) - 2)
+    rows += [(name, f"Not fitted: {error}", *undefined) for name, error in failures.items()]
     rows.sort(key=_rank)
     if sum(math.isnan(row[-1]) for row in rows) - len(failures) > 1:
         notes.append(

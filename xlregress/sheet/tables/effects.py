@@ -3,7 +3,7 @@
 import math
 
 from xlregress.core.effects import slopes_at_means, term_effects
-from xlregress.core.expression import variables
+from xlregress.core.expression import is_comparison, variables
 from xlregress.core.terms import Column
 from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.output import Output, from_rows
@@ -28,7 +28,7 @@ def effects(analysis: Analysis) -> Output:
     if len(set(numeric)) < len(numeric):
         notes += ("An elasticity belongs to a variable, so its terms share one.",)
     if len(numeric) < len(owners):
-        notes += ("Categories and products have no elasticity of their own.",)
+        notes += ("Categories, tests and products have no elasticity of their own.",)
     if fit.settings.method != "ols":
         notes += ("Partial correlations are defined for least squares only.",)
     elasticity = [elasticities.get(owner or "", math.nan) for owner in owners]
@@ -38,4 +38,5 @@ def effects(analysis: Analysis) -> Output:
 def sole_variable(column: Column) -> str | None:
     """The one numeric variable that a column is made of, if there is just one."""
     used = variables(*column.factors)
-    return used[0].name if len(used) == 1 and not column.categories else None
+    is_step = column.categories or any(map(is_comparison, column.factors))
+    return used[0].name if len(used) == 1 and not is_step else None

@@ -10,7 +10,8 @@ from xlregress.core.errors import NumericalError, RegressionError, count
 from xlregress.core.fit import Fit
 from xlregress.core.rolling import rolling_least_squares
 from xlregress.core.solver.solution import stack
-from xlregress.sheet.dataset import Dataset
+from xlregress.core.table import Sample
+from xlregress.sheet.dataset import Dataset, own_column
 from xlregress.sheet.options import Options
 from xlregress.sheet.output import Column, Output
 from xlregress.sheet.preparation import Prepared, prepare
@@ -20,6 +21,7 @@ from xlregress.sheet.tables.coefficients import scale_notes
 MOST_PLAIN_FITS = (50_000, 2e9)
 MOST_OTHER_FITS = (1_000, 2e7)
 MOST_ROLLING_WORK = 2e10  # rows × terms³
+_NO_BASELINE = "Where the baseline category does not occur, the terms that rest on it are #N/A."
 
 
 class _Results:
@@ -34,12 +36,10 @@ class _Results:
         if not len(self.sample.y):
             raise NumericalError("No row is complete. Check that the ranges cover the data.")
         self.labels, self.notes = labels, prepared.notes
-        self.terms = self.model.parameters
-        if self.model.equation is None:
-            design = Design(self.sample, self.model, self.settings)
-            # Every part must compare with the same categories, or its columns would mislead.
-            baselines = (f"{name}[{c.levels[c.baseline]}]" for name, c in design.codings.items())
-            self.terms, self.settings = design.terms, self.settings._replace(baseline=(*baselines,))
+        self.design = (
+            None if self.model.equation else Design(self.sample, self.model, self.settings)
+        )
+        self.terms = self.design.terms if self.design else self.model.parameters
         self.coefficients, self.errors = np.full((2, len(labels), len(self.terms)), np.nan)
         self.r_squared = np.full(len(labels), np.nan)
         self.is_plain = self.settings.method == "ols" and self.model.equation is None
@@ -55,23 +55,35 @@ class _Results:
         column_of, failures, fit = {term: j for j, term in enumerate(self.terms)}, [], None
         for place, part in zip(places, parts, strict=True):
             try:
-                fit = Fit(sample.take(part), self.model, self.settings)
+                fit, incomparable = self._fit(sample.take(part))
             except RegressionError as error:
                 failures.append((place, error))
                 continue
             for term, value, spread in zip(
                 fit.terms, fit.coefficients, fit.std_errors, strict=True
             ):
-                if (j := column_of.get(term)) is not None:
+                if (j := column_of.get(term)) is not None and term not in incomparable:
                     self.coefficients[place, j], self.errors[place, j] = value, spread
             self.r_squared[place] = fit.r_squared
+            if incomparable and _NO_BASELINE not in self.notes:
+                self.notes += (_NO_BASELINE,)
         if len(failures) == len(self.labels):
             raise failures[0][1]
         if failures:
             place, reason = failures[0]
             first = f"The first is {self.labels[place]}: {reason}"
-            self.notes += (f"{count(len(failures), 'fit')} failed and show #N/A. {first}",)
+            self.notes += (f"#N/A marks {count(len(failures), 'fit')} that failed. {first}",)
         self.notes += () if fit is None else scale_notes(fit)
+
+    def _fit(self, part: Sample) -> tuple[Fit, set[str]]:
+        """The fit, and the terms whose meaning changed because the part lacks a baseline."""
+        design = self.design
+        if design is None or not design.codings or not len(part.y):
+            return Fit(part, self.model, self.settings), set()
+        kept = {n: c for n, c in design.codings.items() if c.baseline in part.x.present(n)}
+        baselines = tuple(f"{name}[{c.levels[c.baseline]}]" for name, c in kept.items())
+        fit = Fit(part, self.model, self.settings._replace(baseline=baselines))
+        return fit, design.relative_to(design.codings.keys() - kept.keys())
 
     def output(self, corner: str, sizes: Indices) -> Output:
         errors = [f"SE {term}" for term in self.terms]
@@ -89,6 +101,7 @@ def by_group(dataset: Dataset, model: str, options: Options) -> Output:
             'groups must be one column. Join several with &, as in B2:B9&" "&C2:C9.'
         )
     codes, levels, _ = column.values(column.names[0], categorical=True)
+    dataset = dataset._replace(x=dataset.x.without(own_column(dataset.x, column)))
     prepared = prepare(dataset, [model], options, needed=codes)
     present, groups, sizes = np.unique(
         codes[prepared.sample.positions], return_inverse=True, return_counts=True

@@ -9,6 +9,7 @@ from xlregress.core.errors import RegressionError, count
 from xlregress.core.goodness import Goodness
 from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.new_points import NewPoints, forecast
+from xlregress.sheet.new_values import NewValues
 from xlregress.sheet.output import Column, Output, from_columns, lined_up
 from xlregress.sheet.thresholds import FEWEST_FOR_NORMS
 
@@ -27,7 +28,7 @@ def sigma_from_summary(sd_y: float, r: float) -> float:
     return sd_y * math.sqrt((1 - r) * (1 + r))
 
 
-def scale_from_data(analysis: Analysis, points: NewPoints, new_y: Array | None) -> Output:
+def scale_from_data(analysis: Analysis, points: NewPoints, new_y: NewValues | None) -> Output:
     fit, prediction = analysis.fit, forecast(analysis, points)
     sigma = Goodness(fit).regression_sigma / np.sqrt(prediction.weights)
     notes = analysis.notes + points.notes
@@ -38,26 +39,43 @@ def scale_from_data(analysis: Analysis, points: NewPoints, new_y: Array | None) 
             f"The sample of {fit.observations:,} is too small for norms, which want at least "
             f"{FEWEST_FOR_NORMS} people of one age and sex.",
         )
-    return from_columns(_scale(prediction.values, sigma, new_y), notes)
+    return from_columns(
+        _scale(prediction.values, sigma, points.selected, new_y),
+        notes + (new_y.notes if new_y else ()),
+    )
 
 
 def scale_from_summary(
-    means: tuple[float, float], sds: tuple[float, float], r: float, x: Array, y: Array | None
+    means: tuple[float, float],
+    sds: tuple[float, float],
+    r: float,
+    x: NewValues,
+    y: NewValues | None,
 ) -> Output:
     """`means` and `sds` are y's, then x's."""
     slope = r * sds[0] / sds[1]
-    columns = _scale(means[0] + slope * (x - means[1]), sigma_from_summary(sds[0], r), y)
+    columns = _scale(
+        means[0] + slope * (x.values - means[1]), sigma_from_summary(sds[0], r), x.selected, y
+    )
     return from_columns(columns | {"Slope": np.full(len(columns["Expected"]), slope)})
 
 
-def _scale(expected: Array, sigma: Array | float, measured: Array | None) -> dict[str, Column]:
-    if measured is not None and len(measured) > len(expected) > 1:
+def _scale(
+    expected: Array, sigma: Array | float, points: int, new_y: NewValues | None
+) -> dict[str, Column]:
+    """One new x serves any number of people; otherwise each has both."""
+    if new_y is not None and 1 != points != new_y.selected:
         raise RegressionError(
-            f"new_y has {count(len(measured), 'value')} but new_x has {len(expected):,}. Give each "
-            "person both."
+            f"new_y has {count(new_y.selected, 'value')} but new_x has {points:,}, not counting "
+            "headers. Select the same people in both, and correct any text among the numbers."
         )
+    measured = None if new_y is None else new_y.values
     size = max(len(expected), 0 if measured is None else len(measured))
-    expected, sigmas = np.broadcast_to(expected, size), np.broadcast_to(sigma, size)
+    sigmas = np.broadcast_to(sigma, len(expected))
+    expected, sigmas = (
+        np.repeat(v, size) if points == 1 else np.append(v, np.full(size - len(v), np.nan))
+        for v in (expected, sigmas)
+    )
     columns: dict[str, Column] = {"Expected": expected, "Sigma": sigmas}
     for k in (1, 2, 3):
         columns |= {f"Lower {k}": expected - k * sigmas, f"Upper {k}": expected + k * sigmas}
