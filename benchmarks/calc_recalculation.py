@@ -66,6 +66,12 @@ def jobs():
         [(f"LINEST({big};1;1)", 1)] * 10,
     )
     yield (
+        "REGFIT on whole columns, 100×5; LINEST on those rows",
+        100,
+        [("REGFIT(REGRANGE(A:A);REGRANGE(B:F))", 1)],
+        [(f"LINEST({small};1;1)", 1)],
+    )
+    yield (
         "REGFORECAST filled down 1,000 cells, 100×5; TREND",
         100,
         [(f"REGFORECAST({small};H{row}:L{row})", 1) for row in range(1, 1001)],

@@ -4,6 +4,7 @@ import math
 import os
 import signal
 
+import numpy as np
 import pytest
 
 from tests.hosts.calc.office import Office, install_extension, wait_for
@@ -88,12 +89,66 @@ def test_omitted_arguments_and_a_blank_cell_for_a_setting(book):
     enter_and_check(book, '=REGFIT(A1:A13;;Z1;"level=99%";Z2)', regfit(Y, None, None, "level=99%"))
 
 
-def test_an_na_cell_stops_the_formula_until_ifna_blanks_it(book):
+def test_an_na_cell_is_missing_in_a_formula_that_is_typed_plainly(book):
     book["A5"].setFormula("=NA()")
-    # Calc calls no add-in that takes arrays if a range holds an error value.
-    assert book.read(book.enter("=REGFIT(A1:A13;B1:C13)", corner="N1")) == [["Err:504"]]
+    book.type("P1", "=REGFORECAST(A2:A13,B2:B13,10)")
+    wait_for(lambda: not book["P1"].getError(), "the formula to be mended")
+    y, x = ([row[0] for i, row in enumerate(cells) if i not in (0, 4)] for cells in (Y, X))
+    assert book["P1"].Value == pytest.approx(np.polyval(np.polyfit(x, y, 1), 10))
+    book.document.UndoManager.undo()
+    assert book["P1"].Formula == ""
+
+
+def test_a_formula_goes_on_working_when_its_data_gains_an_na(book):
+    book.type("P1", '=REGSTATS(A1:A13,B1:C13,,"show=Observations")')
+    assert book["P1"].FormulaLocal == '=REGSTATS(A1:A13,B1:C13,,"show=Observations")'
+    book.type("C4", "=NA()")
+    wait_for(lambda: book["P1"].Value == 11, "the formula to be mended")
+
+
+@pytest.mark.parametrize("is_free", [True, False])
+def test_a_refused_array_grows_to_its_result_but_over_no_ones_cells(book, is_free):
+    book["A5"].setFormula("=NA()")
+    book["Q3"].String = "" if is_free else "mine"
+    book["Q3"].clearContents(4 * is_free)
+    book.select("P2")  # where Ctrl+Shift+Enter leaves the cursor
+    book.enter("=REGFIT(A1:A13;B1:C13)")
+    wait_for(lambda: book["P1"].String == "Term", "the formula to be mended")
     y = [(CellError.NA,) if row == 4 else cells for row, cells in enumerate(Y)]
-    enter_and_check(book, '=REGFIT(IFNA(A1:A13;"");B1:C13)', regfit(y, X))
+    assert book["Q3"].String == "mine" or is_free
+    assert_same(book.read(book["P1:V5" if is_free else "P1"]), regfit(y, X) if is_free else "Term")
+
+
+def test_an_na_cell_beside_a_computed_array(book):
+    book["B5"].setFormula("=NA()")
+    x = [(None, ads) if row == 3 else (price, ads) for row, (price, ads) in enumerate(X[1:9])]
+    logs = [math.log(sales) for (sales,) in Y[1:9]]
+    enter_and_check(book, "=REGFIT(LN(A2:A9);REGRANGE(B2:C9))", regfit(logs, x))
+
+
+def test_any_other_error_comes_back_with_its_place(book):
+    book["C6"].setFormula("=1/0")
+    formula = "=REGFIT(REGRANGE(A:A);REGRANGE(B:B;REGRANGE(C:C)))"
+    [[error, sentence]] = book.read(book.enter(formula, 1, 2))
+    assert error is CellError.DIV0
+    assert "Row 6" in sentence and "Ads" in sentence
+
+
+def test_whole_columns_of_two_sheets_stay_aligned(book):
+    book.document.Sheets.insertNewByName("Other", 1)
+    other = book.document.Sheets["Other"]
+    other["A1:B13"].setDataArray(X)
+    other["A300:B300"].setDataArray(((9.0, 9.0),))
+    expected = regfit([*Y, *[(None,)] * 287], [*X, *[(None, None)] * 286, (9.0, 9.0)])
+    enter_and_check(book, "=REGFIT(REGRANGE(A:A);REGRANGE($Other.A:B))", expected)
+
+
+def test_typed_whole_columns_and_joined_ranges_are_read_directly(book):
+    book.type("P1", '=REGSTATS(A:A,C:C~B:B,,"show=R Square")')
+    wait_for(lambda: not book["P1"].getError(), "the formula to be mended")
+    assert "(REGRANGE(A:A),REGRANGE(C:C,REGRANGE(B:B))," in book["P1"].FormulaLocal
+    book["Q1"].setFormula("=INDEX(LINEST(A2:A13;B2:C13;1;1);3;1)")
+    assert book["P1"].Value == pytest.approx(book["Q1"].Value)
 
 
 def test_a_failure_explains_itself_and_iferror_catches_it(book):
@@ -136,3 +191,12 @@ def test_the_worker_lives_with_calc_and_takes_no_code_from_a_documents_folder(tm
         assert len(office.workers()) == 1
     wait_for(lambda: not office.workers(), "the worker to end")
     assert not list(folder.glob("*.ran"))
+
+
+def test_the_documented_ways_round_calcs_limits(book):
+    book.enter("=REGFIT(A1:A13;B1:C13)", 4, 2)
+    book["P9"].setFormula('=P3&""="Price"')
+    assert book["P9"].Value == 1
+    book["A5"].setFormula("=NA()")
+    logs = [None if row == 3 else math.log(sales) for row, (sales,) in enumerate(Y[1:9])]
+    enter_and_check(book, '=REGFIT(IFNA(LN(A2:A9);"");B2:C9)', regfit(logs, X[1:9]), "P20")

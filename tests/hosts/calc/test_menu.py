@@ -10,12 +10,15 @@ import statsmodels.api as sm
 from pytest import approx
 from scipy import stats
 
+from tests.hosts.calc.office import wait_for
 from tests.hosts.checks import beside
+from tests.support import close
 from tests.workbooks.reading import under
 from xlregress import hosts
 from xlregress.functions import DECLARATIONS, CellError
 from xlregress.functions.example_sheet import Ref
 from xlregress.hosts.commands.catalogue import ANALYSES, TOOLS
+from xlregress.hosts.commands.picks import Block, Request
 from xlregress.workbooks import TEMPLATES
 
 SALES, PRICE, ADS, EAST = (np.ravel(Ref(f"{c}2:{c}13").cells) for c in "ABCE")
@@ -128,7 +131,6 @@ def test_a_regression_scale(book, live):
     ],
 )
 def test_a_failure_is_a_message_and_changes_nothing(book, given, message):
-    book.document.setModified(False)
     book.document.enableAutomaticCalculation(False)
     book.document.setModified(False)
     assert any(part in book.command("analyse/regression", **given) for part in message.split("|"))
@@ -189,3 +191,57 @@ def test_the_menu_offers_every_command(tmp_path):
     offered = [v.text.partition("?")[2] for v in menu.iter("value") if "?" in v.text]
     expected = [*(f"analyse/{n}" for n in ANALYSES), *(f"template/{n}" for n in TEMPLATES), *TOOLS]
     assert offered == expected
+
+
+@pytest.mark.parametrize("automatic", [True, False])
+@pytest.mark.parametrize("command", ANALYSES)
+def test_every_live_cell_shows_what_python_worked_out(book, command, automatic):
+    book.document.enableAutomaticCalculation(automatic)
+    picks = [
+        [Block("Sheet1", 0, 0, Ref("A1:A13").cells)],
+        [Block("Sheet1", 0, 2, Ref("C1:C13").cells)],
+    ]
+    if len(ANALYSES[command].prompts) == 1:
+        picks = [[Block("Sheet1", 0, 0, Ref("A1:C13").cells)]]
+    expected = ANALYSES[command].build(Request(picks, "linear", "", True, ["Sheet1"]))
+    ranges = ("A1:A13", "C1:C13") if len(picks) == 2 else ("A1:C13",)
+    assert book.command(f"analyse/{command}", Ranges=ranges) == ""
+    assert book.document.isAutomaticCalculationEnabled() == automatic
+    for page in expected.pages:
+        found = book.rows(page.name)
+        for run in page.runs:
+            stored = ["" if c is None else float(c) if c in (True, False) else c for c in run.cells]
+            shown = [row[run.left] if run.left < len(row) else "" for row in found[run.top :]]
+            shown += [""] * len(stored)
+            assert shown[: len(stored)] == close(stored, abs=1e-9), (page.name, run.top, run.left)
+
+
+def test_the_dialog_is_filled_in_follows_the_selection_and_keeps_a_refusal_open(book, office):
+    toolkit = office.service("com.sun.star.awt.Toolkit")
+
+    def inside(frame):
+        context = frame.AccessibleContext
+        return map(context.getAccessibleChild, range(context.AccessibleChildCount))
+
+    def dialogs():
+        windows = map(toolkit.getTopWindow, range(toolkit.TopWindowCount))
+        return [w for w in windows if w and w.AccessibleContext.AccessibleName == "Regression"]
+
+    book.select("B4")
+    book.document.CurrentController.Frame.activate()
+    book.dispatch("service:org.xlregress.Commands?analyse/regression")
+    (dialog,) = wait_for(dialogs, "the dialog", 10)
+    named = {window.AccessibleContext.AccessibleName: window for window in dialog.Windows}
+    y, x, *_ = (w for frame in dialog.Windows for w in inside(frame) if hasattr(w, "isEditable"))
+    assert (y.Text, x.Text) == ("B1:B13", "A1:A13;C1:C13;E1:F13")
+    book.select("A1:A9")
+    wait_for(lambda: y.Text == "A1:A9", "the selection to arrive", 10)
+    x.Text = "C1:C13"
+    named["OK"].AccessibleContext.doAccessibleAction(0)
+    note = next(window for name, window in named.items() if "Hold Ctrl" in name)
+    wait_for(lambda: "y has 9 but x has 13" in note.Text, "the refusal", 10)
+    assert book.names == ["Sheet1"]
+    y.Text = "A:A"
+    named["OK"].AccessibleContext.doAccessibleAction(0)
+    wait_for(lambda: "Report" in book.names and not dialogs(), "the report", 30)
+    assert under(book.rows("Report"), "Coefficient")[:2] == approx(ols(SALES, ADS).params)

@@ -29,6 +29,7 @@ STAND_INS = """
 Public Dll As Object
 Public TestCaller As Variant
 Public Lacking As Object
+Public TestSecurity As Long
 Sub UseDll(given, others)
     Set Dll = given
     Set Lacking = others

@@ -11,12 +11,14 @@ from pyopenvba.interpreter._values import EMPTY, VBAArray
 ADD_IN = r"C:\Users\Me\XLSTART\xlregress.xlam"
 _STAND_INS = {
     r"Application\.(InputBox|OnTime)": r"Lacking.\1",
+    r"Application\.AutomationSecurity": "TestSecurity",
+    "msoAutomationSecurityForceDisable": "3",
     r"Application\.ReferenceStyle": "xlA1",
     r"(\w+)\.LinkSources\(xlExcelLinks\)": r"Lacking.LinkSources(\1)",
     r"(\w+)\.(ChangeLink|SaveCopyAs) ": r"Lacking.\2 \1, ",
     r"(\w+)\.Sheets\.Copy After:=": r"Lacking.CopySheets \1, ",
-    r"Workbooks\.Open\(Filename:=(.*), ReadOnly:=True\)": r"Lacking.OpenFile(\1)",
-    r"Workbooks\.Add\(": "Lacking.OpenFile(",
+    r"Workbooks\.Open\(Filename:=(.*), ReadOnly:=True\)": r"Lacking.OpenFile(TestSecurity, \1)",
+    r"Workbooks\.Add\(": "Lacking.OpenFile(TestSecurity, ",
     r"= \S*\.ChartObjects\(1\)\S*": "= Lacking.FirstSeries()",
     r"ThisWorkbook\.FullName": lambda _: f'"{ADD_IN}"',
     r"ThisWorkbook\.Name": '"xlregress.xlam"',
@@ -59,7 +61,8 @@ class Lacking(VBAObject):
         links[links.index(old)] = new
 
     @method
-    def OpenFile(self, path):
+    def OpenFile(self, security, path):
+        assert security == 3, "the file's macros would run"
         self.opened.append(self.local(path))
         self.package = ZipFile(self.opened[-1])
         return self.application.workbooks_.Open(str(self.opened[-1]))

@@ -21,7 +21,7 @@ SALES, PRICE = (np.ravel(Ref(f"{c}2:{c}13").cells) for c in "AB")
 THEIRS = r"C:\Users\O'Neil\XLSTART\xlregress.xlam"
 STATE = """answer = Array(Application.ScreenUpdating, Application.EnableEvents, _
 Application.DisplayAlerts, Application.Calculation, Workbooks.Count, ActiveWorkbook.Name, _
-ActiveSheet.Name, Sheets.Count, ActiveWorkbook.Saved)"""
+ActiveSheet.Name, Sheets.Count, ActiveWorkbook.Saved, TestSecurity)"""
 
 
 def started(sources=SOURCES):

@@ -4,10 +4,12 @@ from typing import Any
 
 from xlregress.hosts.calc.xcu import group, node, texts, values
 from xlregress.hosts.commands import catalogue, guides
+from xlregress.workbooks import styles
 from xlregress.workbooks.templates.form import MODELS
 
 COMMANDS, BINDER = "org.xlregress.Commands", "org.xlregress.Binder"
 _IN_CALC = values(Context="com.sun.star.sheet.SpreadsheetDocument")
+_CENTRED = 2  # com.sun.star.table.CellVertJustify2
 _SEPARATOR = values(URL="private:separator")
 
 
@@ -19,6 +21,12 @@ def settings() -> dict[str, Any]:
         "settings": catalogue.SETTINGS,
         "choices": {"model": MODELS, "level": catalogue.LEVELS},
         "example_sheet": guides.EXAMPLE_SHEET,
+        "table_look": {
+            "CharFontName": "Calibri",
+            "CharHeight": float(dict(styles.BASE)["font_size"]),
+            "CharColor": int(styles.INK[1:], 16),
+            "VertJustify": _CENTRED,
+        },
     }
 
 

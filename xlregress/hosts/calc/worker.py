@@ -35,11 +35,15 @@ def mend_formulas(found: list[tuple[str, bool]], range_names: list[str]) -> list
     return [mended(formula, refused, range_names) for formula, refused in found]
 
 
+def which_are_ours(formulas: list[str]) -> list[bool]:
+    return list(map(calls_ours, formulas))
+
+
 JOBS: dict[str, Callable[..., Any]] = {
     "function": call_function,
     "command": run_command,
     "mend": mend_formulas,
-    "ours": lambda formulas: list(map(calls_ours, formulas)),
+    "ours": which_are_ours,
 }
 
 

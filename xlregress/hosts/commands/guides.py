@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xlregress.functions import DECLARATIONS
 from xlregress.functions.example_sheet import CELLS
-from xlregress.hosts.commands.catalogue import ANALYSES, NEW_FROM_TEMPLATE, SETTINGS, TOOLS
+from xlregress.hosts.commands.catalogue import ANALYSES, NEW_FROM_TEMPLATE, SETTINGS, TOOLS, Tool
 from xlregress.version import __version__
 from xlregress.workbooks import Book, Column, styles
 from xlregress.workbooks.book import Area, Page
@@ -139,14 +139,11 @@ def help_book(separator: str) -> Book:
         "Click a cell in the column that you want to explain, then choose a command. Results go "
         "to new sheets.",
     )
-    for heading, entries in (
-        ("Command", [*ANALYSES.values(), NEW_FROM_TEMPLATE, *TOOLS.values()]),
-        ("Setting", list(SETTINGS.values())),
-    ):
+    analyses = [Tool(analysis.label, analysis.tip) for analysis in ANALYSES.values()]
+    commands = [*analyses, NEW_FROM_TEMPLATE, *TOOLS.values()]
+    for heading, tools in (("Command", commands), ("Setting", list(SETTINGS.values()))):
         page.gap()
-        _listing(
-            page, {heading: [e.label for e in entries], "What it does": [e.tip for e in entries]}
-        )
+        _listing(page, {heading: [t.label for t in tools], "What it does": [t.tip for t in tools]})
     page = book.page("Functions", [330, 440, 380])
     page.title(
         "Functions",

@@ -32,7 +32,7 @@ _SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 @dataclass
 class Jobs:
-    """A block of cells arrives as (sheet, top, left, values, dates), counting from 0."""
+    """A block of cells arrives as the fields of a Block."""
 
     host: str
     separator: str
@@ -80,7 +80,9 @@ class Jobs:
 
     def copy_path(self, name: str) -> Answer:
         """Where the host may put a copy of the workbook with this name."""
-        given = Path(name if Path(name).suffix.lower() in _SUFFIXES else f"{name}.xlsx")
+        given = Path(name if Path(name).suffix else f"{name}.xlsx")
+        if given.suffix.lower() not in _SUFFIXES:
+            raise RegressionError(f"Save {name} as a workbook (.xlsx) first.")
         stem = "".join(c if c.isalnum() or c in " -_" else " " for c in given.stem)[:100]
         return [("file", str(self._new_path(f"{stem} values{given.suffix}")))]
 
@@ -96,8 +98,8 @@ class Jobs:
             raise RegressionError(f'There is no command "{job}". Install the add-in again.')
         return getattr(self, job)(*arguments)
 
-    def _block(self, sheet: str, top: int, left: int, values: Any, dates: Sequence[bool]) -> Block:
-        return Block(sheet, int(top), int(left), self.cells(values), dates)
+    def _block(self, sheet: str, top: int, left: int, values: Any, *rest: Any) -> Block:
+        return Block(sheet, int(top), int(left), self.cells(values), *rest)
 
     def _plan(self, book: Book, name: str) -> Answer:
         steps: Answer = [

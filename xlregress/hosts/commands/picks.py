@@ -26,6 +26,15 @@ class Block(NamedTuple):
     left: int
     rows: Grid
     dates: Sequence[bool] = ()  # for each column, whether it is formatted as dates
+    is_whole: bool = False  # whole columns were picked, and these are their used rows
+
+    def on_rows_of(self, other: "Block") -> "Block":
+        """Whole columns, as a click on their letters gives, stand for the rows picked elsewhere."""
+        if not self.is_whole:
+            return self
+        rows = list(self.rows[other.top : other.top + len(other.rows)])
+        rows += [(None,) * len(self.rows[0])] * (len(other.rows) - len(rows))
+        return self._replace(top=other.top, rows=rows)
 
 
 class Picked(NamedTuple):
@@ -64,8 +73,10 @@ class Request:
         """The columns of these prompts, which run side by side. None is used twice."""
         strips: dict[str, list[_Strip]] = {}
         seen: set[tuple[str, int, int]] = set()
+        every = [block for prompt in prompts.values() for block in self.picks[prompt]]
+        guide = max(every, key=lambda block: (not block.is_whole, len(block.rows)))
         for role, prompt in prompts.items():
-            strips[role] = _unseen(self.picks[prompt], seen)
+            strips[role] = _unseen([block.on_rows_of(guide) for block in self.picks[prompt]], seen)
             _check(role, strips[role])
         grids = {role: _side_by_side(found) for role, found in strips.items()}
         if len(set(map(len, grids.values()))) > 1:

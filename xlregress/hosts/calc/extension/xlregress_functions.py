@@ -12,8 +12,8 @@ from xlregress_cells import LEAST_REACH, used_part, values_of
 from xlregress_worker import SETTINGS, WORKER, WorkerError
 
 SERVICES = (SETTINGS["service"], "com.sun.star.sheet.AddIn")
-# What REGRANGE needs to say, it says in a character that no text has. An error value is MARK and its
-# number. A last row that starts with MARK gives the height of the range before it was clipped.
+# REGRANGE speaks through a character that no text has. An error value is MARK and its number. A
+# last row that starts with MARK gives the height before clipping, then the rows that hold errors.
 MARK = "\ufdd0"
 STEP = 4096
 (VALUE_ERROR,) = struct.unpack("<d", bytes.fromhex(SETTINGS["value_error"]))

@@ -8,7 +8,7 @@ Public Const PLAIN_FAILURE As Long = vbObjectError + 1001
 
 ' Excel's settings, while we have changed them.
 Private isQuiet As Boolean, hadUpdating As Boolean, hadEvents As Boolean, hadAlerts As Boolean
-Private hadCalculation As Long
+Private hadCalculation As Long, hadSecurity As Long
 Private hasAsked As Boolean
 
 ' Every command runs through here, so that whatever happens the settings are put back.
@@ -57,11 +57,14 @@ Public Sub BeQuiet()
         hadUpdating = Application.ScreenUpdating
         hadEvents = Application.EnableEvents
         hadAlerts = Application.DisplayAlerts
+        hadSecurity = Application.AutomationSecurity
         isQuiet = True
     End If
     Application.ScreenUpdating = False
     Application.EnableEvents = False
     Application.DisplayAlerts = False
+    ' Or else a copy that we open would run macros that the user had left disabled.
+    Application.AutomationSecurity = msoAutomationSecurityForceDisable
 End Sub
 
 ' Apart from BeQuiet, because it needs an open workbook.
@@ -83,6 +86,7 @@ Private Sub RestoreSettings()
     ResumeCalculation
     If Not isQuiet Then Exit Sub
     isQuiet = False
+    Application.AutomationSecurity = hadSecurity
     Application.DisplayAlerts = hadAlerts
     Application.EnableEvents = hadEvents
     Application.ScreenUpdating = hadUpdating
@@ -172,7 +176,7 @@ Private Function BlockOf(ByVal area As Range) As Variant
         dates(j) = (VarType(area.Cells(height \ 2 + 1, j + 1).Value) = vbDate)
     Next j
     BlockOf = Array(area.Worksheet.Name, area.Row - 1, area.Column - 1, _
-        area.Resize(height, width).Value2, dates)
+        area.Resize(height, width).Value2, dates, area.Rows.Count = area.Worksheet.Rows.Count)
 End Function
 
 Public Function SheetNames(ByVal book As Workbook) As Variant

@@ -22,6 +22,10 @@ class Entry(NamedTuple):
     formula: str
     is_array: bool
 
+    @property
+    def is_refused(self) -> bool:
+        return self.cells.getCellByPosition(0, 0).getError() == REFUSED
+
 
 def enter(cells: Any, formula: str, is_array: bool) -> None:
     if is_array:
@@ -32,13 +36,18 @@ def enter(cells: Any, formula: str, is_array: bool) -> None:
 
 @contextmanager
 def at_once(document: Any) -> Iterator[None]:
-    """Nothing is drawn or calculated until the end, and the settings then are as before."""
+    """Nothing is drawn until the end, and the settings then are as before.
+
+    Calculation must be automatic meanwhile, or cells of a new array may copy its first value.
+    """
     automatic = document.isAutomaticCalculationEnabled()
     document.lockControllers()
-    document.enableAutomaticCalculation(False)
+    document.enableAutomaticCalculation(True)
     try:
         yield
     finally:
+        if not automatic:
+            document.calculate()
         document.enableAutomaticCalculation(automatic)
         document.unlockControllers()
 
@@ -85,7 +94,7 @@ def mended(document: Any, entries: list[Entry]) -> list[Entry]:
     if not entries:
         return []
     names = [name.Name for name in document.NamedRanges if _IS_RANGE.fullmatch(name.Content)]
-    given = [(e.formula, e.cells.getCellByPosition(0, 0).getError() == REFUSED) for e in entries]
+    given = [(entry.formula, entry.is_refused) for entry in entries]
     better = WORKER.run("mend", given, names)
     return [entry._replace(formula=new) for entry, new in zip(entries, better) if new]
 

@@ -36,9 +36,9 @@ def values_of(cells: Any) -> list[tuple[Any, ...]]:
 
 def block_of(document: Any, cells: Any) -> tuple[Any, ...]:
     """A range as the worker's commands take it."""
-    cells = used_part(cells)
+    is_whole, cells = cells.Rows.Count == cells.Spreadsheet.Rows.Count, used_part(cells)
     rows, place = values_of(cells), cells.RangeAddress
     middle = (cells.getCellByPosition(j, len(rows) // 2) for j in range(len(rows[0])))
     formats = document.NumberFormats
     dates = [bool(formats.getByKey(cell.NumberFormat).Type & DATE_FORMAT) for cell in middle]
-    return cells.Spreadsheet.Name, place.StartRow, place.StartColumn, rows, dates
+    return cells.Spreadsheet.Name, place.StartRow, place.StartColumn, rows, dates, is_whole

@@ -6,18 +6,30 @@ from collections.abc import Callable
 from typing import Any
 
 import unohelper
-from com.sun.star.awt import XActionListener, XTopWindowListener
-from com.sun.star.sheet import XRangeSelectionListener
-from xlregress_sheets import properties
+from com.sun.star.awt import XActionListener, XFocusListener, XTopWindowListener
+from com.sun.star.view import XSelectionChangeListener
 from xlregress_worker import SETTINGS
 
 # As last used, in the order in which the worker takes them.
 CHOSEN: dict[str, Any] = {"model": "linear", "level": "95%", "zero": 0, "live": 1, "options": ""}
 WIDTH, MARGIN, LINE, BUTTON = 250, 8, 13, 46  # in the dialog's units
+INSIDE = WIDTH - 2 * MARGIN
+GREY, RED = 0x66717E, 0xB3261E
+POSITION = 3  # com.sun.star.awt.PosSize
+HINT = (
+    "To change a range, click its box and then select cells on the sheet. Hold Ctrl to add columns "
+    "that are not adjacent."
+)
 
 
-class Dialog(unohelper.Base, XActionListener, XTopWindowListener, XRangeSelectionListener):  # type: ignore[misc]
-    """It is modeless, so that the sheet can be scrolled and ranges picked while it is open.
+class Dialog(
+    unohelper.Base,  # type: ignore[misc]
+    XActionListener,  # type: ignore[misc]
+    XFocusListener,  # type: ignore[misc]
+    XSelectionChangeListener,  # type: ignore[misc]
+    XTopWindowListener,  # type: ignore[misc]
+):
+    """It is modeless, so that ranges can be picked on the sheet while it is open.
 
     `accept` gets the typed addresses, and returns "" or else a message, which keeps it open.
     """
@@ -30,44 +42,44 @@ class Dialog(unohelper.Base, XActionListener, XTopWindowListener, XRangeSelectio
         prompts: list[tuple[str, ...]],
         accept: Callable[[list[str]], str],
     ) -> None:
-        self._view, self._accept, self._prompts = view, accept, prompts
-        self._heeded, self._picking, self._top = SETTINGS["menu"]["heeded"][command], "", MARGIN
+        self._view, self._accept, self._home = view, accept, view.ActiveSheet.AbsoluteName
+        self._heeded, self._top = SETTINGS["menu"]["heeded"][command], MARGIN
+        self._boxes = [f"range {i}" for i in range(len(prompts))]
+        self._picking = self._boxes[0]
         self._model = create("com.sun.star.awt.UnoControlDialogModel")
-        self._lay_out()
-        self._window = create("com.sun.star.awt.UnoControlDialog")
-        self._window.setModel(self._model)
+        self._lay_out(prompts)
+        self._window = window = create("com.sun.star.awt.UnoControlDialog")
+        window.setModel(self._model)
         parent = view.Frame.ContainerWindow
-        self._window.createPeer(create("com.sun.star.awt.Toolkit"), parent)
-        for name in ("ok", "cancel", *(f"pick {i}" for i in range(len(prompts)))):
-            self._window.getControl(name).setActionCommand(name)
-            self._window.getControl(name).addActionListener(self)
-        self._window.addTopWindowListener(self)
-        outer, inner = parent.PosSize, self._window.PosSize
-        self._window.setPosSize(max(outer.Width - inner.Width - 60, 0), 170, 0, 0, 3)
-        self._window.setVisible(True)
-        self._window.getControl("range 0").setFocus()
+        window.createPeer(parent.Toolkit, parent)
+        for name in ("ok", "cancel"):
+            window.getControl(name).addActionListener(self)
+        for name in self._boxes:
+            window.getControl(name).addFocusListener(self)
+        window.addTopWindowListener(self)
+        view.addSelectionChangeListener(self)
+        clear_of_the_data = max(parent.PosSize.Width - window.PosSize.Width - 80, 0)
+        window.setPosSize(clear_of_the_data, 170, 0, 0, POSITION)
+        window.setVisible(True)
+        window.getControl(self._picking).setFocus()
 
-    def _lay_out(self) -> None:
-        inside, right = WIDTH - 2 * MARGIN, WIDTH - MARGIN - BUTTON
-        for i, (_, prompt, address) in enumerate(self._prompts):
-            self._add("FixedText", f"prompt {i}", MARGIN, inside, Label=prompt)
+    def _lay_out(self, prompts: list[tuple[str, ...]]) -> None:
+        for box, (_, prompt, address) in zip(self._boxes, prompts):
+            self._add("FixedText", f"{box} label", MARGIN, INSIDE, Label=prompt)
             self._top += LINE - 3
-            self._add(
-                "Edit", f"range {i}", MARGIN, inside - BUTTON - 4, Text=address.replace(",", ";")
-            )
-            self._add("Button", f"pick {i}", right, BUTTON, Label="Select...")
+            self._add("Edit", box, MARGIN, INSIDE, Text=address.replace(",", ";"))
             self._top += LINE + 6
         for name, (label, tip) in SETTINGS["menu"]["settings"].items():
             if name in self._heeded:
                 self._add_setting(name, label, tip)
                 self._top += LINE + 2
-        self._add(
-            "FixedText", "message", MARGIN, inside, 3 * LINE, MultiLine=True, TextColor=0xB3261E
-        )
+        note = {"Height": 3 * LINE, "MultiLine": True, "TextColor": GREY, "VerticalAlign": 1}
+        self._add("FixedText", "message", MARGIN, INSIDE, Label=HINT, **note)
         self._top += 3 * LINE
+        right = WIDTH - MARGIN - BUTTON
         self._add("Button", "cancel", right - BUTTON - 4, BUTTON, Label="Cancel", PushButtonType=2)
         self._add("Button", "ok", right, BUTTON, Label="OK", DefaultButton=True)
-        self._model.Title = self._prompts[0][0]
+        self._model.Title = prompts[0][0]
         self._model.Width, self._model.Height = WIDTH, self._top + LINE + MARGIN
 
     def _add_setting(self, name: str, label: str, tip: str) -> None:
@@ -77,58 +89,48 @@ class Dialog(unohelper.Base, XActionListener, XTopWindowListener, XRangeSelectio
             self._add("CheckBox", name, left, width, Label=label, State=value, HelpText=tip)
             return
         self._add("FixedText", f"{name} label", MARGIN, 44, Label=label, VerticalAlign=1)
-        listed = {"Dropdown": True, "StringItemList": tuple(choices)} if choices else {}
-        kind = "ComboBox" if choices else "Edit"
-        self._add(kind, name, left, width, **listed, Text=value, HelpText=tip)
+        listed = {"Dropdown": True, "LineCount": 8, "StringItemList": tuple(choices or ())}
+        kind, more = ("ComboBox", listed) if choices else ("Edit", {})
+        self._add(kind, name, left, width, **more, Text=value, HelpText=tip)
 
-    def _add(
-        self, kind: str, name: str, left: int, width: int, height: int = LINE, **rest: Any
-    ) -> None:
+    def _add(self, kind: str, name: str, left: int, width: int, **rest: Any) -> None:
         control = self._model.createInstance(f"com.sun.star.awt.UnoControl{kind}Model")
-        place = {"PositionX": left, "PositionY": self._top, "Width": width, "Height": height}
-        for key, value in {**place, **rest}.items():
+        place = {"PositionX": left, "PositionY": self._top, "Width": width, "Height": LINE}
+        for key, value in {"Name": name, **place, **rest}.items():
             setattr(control, key, value)
         self._model.insertByName(name, control)
 
+    def focusGained(self, event: Any) -> None:
+        self._picking = event.Source.Model.Name
+
+    def selectionChanged(self, event: Any) -> None:
+        selected = self._view.Selection
+        if hasattr(selected, "AbsoluteName"):  # cells, rather than a chart
+            at_home = self._view.ActiveSheet.AbsoluteName == self._home
+            sheet = self._home.rpartition(".")[0] + "."
+            text = selected.AbsoluteName
+            self._model[self._picking].Text = (
+                text.replace(sheet, "").replace("$", "") if at_home else text
+            )
+
     def actionPerformed(self, event: Any) -> None:
-        if event.ActionCommand == "cancel":
-            self._window.dispose()
-        elif event.ActionCommand == "ok":
-            self._finish()
-        else:
-            self._pick(int(event.ActionCommand.split()[1]))
-
-    def _finish(self) -> None:
-        for name in self._heeded:
-            control = self._model[name]
-            CHOSEN[name] = control.Text if isinstance(CHOSEN[name], str) else control.State
-        message = self._accept([self._model[f"range {i}"].Text for i in range(len(self._prompts))])
-        if message:
-            self._model["message"].Label = self._model["message"].HelpText = message
-        else:
-            self._window.dispose()
-
-    def _pick(self, prompt: int) -> None:
-        self._picking = f"range {prompt}"
-        self._window.setVisible(False)
-        self._view.addRangeSelectionListener(self)
-        title = f"{self._prompts[prompt][1]}. Hold Ctrl for more"
-        self._view.startRangeSelection(properties(Title=title, MultiSelection=True))
-
-    def done(self, event: Any) -> None:
-        if event.RangeDescriptor:
-            self._model[self._picking].Text = event.RangeDescriptor
-        self.aborted(event)
-
-    def aborted(self, event: Any) -> None:
-        self._view.removeRangeSelectionListener(self)
-        self._window.setVisible(True)
+        if event.Source.Model.Name == "ok":
+            for name in self._heeded:
+                control = self._model[name]
+                CHOSEN[name] = control.Text if isinstance(CHOSEN[name], str) else control.State
+            addresses, note = [self._model[box].Text for box in self._boxes], self._model["message"]
+            note.Label, note.TextColor = "Working...", GREY
+            if message := self._accept(addresses):
+                note.Label, note.HelpText, note.TextColor = message, message, RED
+                return
+        self.windowClosing(event)
 
     def windowClosing(self, event: Any) -> None:
+        self._view.removeSelectionChangeListener(self)
         self._window.dispose()
 
     def _ignore(self, event: Any) -> None:
         pass
 
     windowOpened = windowClosed = windowMinimized = windowNormalized = _ignore
-    windowActivated = windowDeactivated = disposing = _ignore
+    windowActivated = windowDeactivated = focusLost = disposing = _ignore

@@ -8,6 +8,9 @@ from typing import Any
 import uno
 from com.sun.star.beans import PropertyValue
 from xlregress_binding import EVERY_CONTENT, at_once, enter, without_undo
+from xlregress_worker import SETTINGS
+
+_TABLE_LOOK = SETTINGS["menu"]["table_look"]
 
 
 def properties(**values: Any) -> tuple[Any, ...]:
@@ -34,49 +37,80 @@ def follow(document: Any, plan: list[tuple[str, ...]]) -> None:
 def add_sheets(desktop: Any, document: Any, plan: list[tuple[str, ...]]) -> None:
     """All of the plan's sheets or, on a failure, none."""
     source = load(desktop, plan[0][1], Hidden=True)
-    sheets, names = document.Sheets, source.Sheets.ElementNames
-    first, was_modified = sheets.Count, document.isModified()
-    with without_undo(document), at_once(document):
+    sheets, view = document.Sheets, document.CurrentController
+    first, front, was_modified = sheets.Count, view.ActiveSheet, document.isModified()
+    with without_undo(document):
         try:
-            _rename_conditional_styles(source)
-            for name in names:
-                sheets.importSheet(source, name, sheets.Count)
-            for name in names:
-                for old, new in zip(source.Sheets[name].Charts, sheets[name].Charts):
-                    _point_at_copies(old.EmbeddedObject, new.EmbeddedObject, document)
-            follow(document, plan)
+            with at_once(document):
+                _import_sheets(source, document)
+                follow(document, plan)
+            _copy_views(source, document)
+            view.setActiveSheet(sheets[first])
         except Exception:
+            view.setActiveSheet(front)
             for name in sheets.ElementNames[first:]:
                 sheets.removeByName(name)
             document.setModified(was_modified)
             raise
         finally:
-            frozen_rows = _frozen_rows(source)
             source.close(True)
-    view = document.CurrentController
-    for name, rows in frozen_rows.items():
-        if sheets[name].IsVisible:
-            view.setActiveSheet(sheets[name])
-            view.freezeAtPosition(0, rows)
-    view.setActiveSheet(sheets[first])
 
 
-def _frozen_rows(document: Any) -> dict[str, int]:
-    view, found = document.CurrentController, {}
-    for sheet in document.Sheets:
-        view.setActiveSheet(sheet)
-        if view.hasFrozenPanes():
-            found[sheet.Name] = view.SplitRow
-    return found
+def _import_sheets(source: Any, document: Any) -> None:
+    styles = _conditional_styles(source)
+    for name in source.Sheets.ElementNames:
+        document.Sheets.importSheet(source, name, document.Sheets.Count)
+    for sheet in source.Sheets:
+        for old, new in zip(sheet.Charts, document.Sheets[sheet.Name].Charts):
+            _point_at_copies(old.EmbeddedObject, new.EmbeddedObject, document)
+        _keep_large_figures(document.Sheets[sheet.Name])
+    # Once imported, such a style overrides the cell's whole font, so it needs the font of tables.
+    imported = document.StyleFamilies["CellStyles"]
+    for style in (style for style in styles if style.Name in imported):
+        for key, value in _TABLE_LOOK.items():
+            if style.getPropertyState(key).value != "DIRECT_VALUE":
+                imported[style.Name].setPropertyValue(key, value)
 
 
-def _rename_conditional_styles(source: Any) -> None:
-    """Every loaded file numbers these from 1, so a second report would get the first one's."""
+def _keep_large_figures(sheet: Any) -> None:
+    """They do without their conditional number format, rather than shrink."""
+    for cells in [
+        cells for rule in sheet.ConditionalFormats.ConditionalFormats for cells in rule.Range
+    ]:
+        if cells[0, 0].CharHeight > _TABLE_LOOK["CharHeight"]:
+            rules = cells.ConditionalFormat
+            rules.clear()
+            cells.ConditionalFormat = rules
+
+
+def _conditional_styles(source: Any) -> list[Any]:
+    """Renamed: every file numbers them from 1, so a second report would get the first one's."""
     prefix = f"xlregress {uuid.uuid4().hex[:6]} "
-    styles = source.StyleFamilies["CellStyles"]
-    for name in styles.ElementNames:
-        if name.startswith("ConditionalStyle"):
-            styles[name].Name = prefix + name.rpartition("_")[2]
+    styles = [s for s in source.StyleFamilies["CellStyles"] if s.Name.startswith("Conditional")]
+    for style in styles:
+        style.Name = prefix + style.Name.rpartition("_")[2]
+    return styles
+
+
+def _copy_views(source: Any, document: Any) -> None:
+    """Frozen headers and the absence of grid lines belong to the window, so are not imported."""
+    theirs, view = source.CurrentController, document.CurrentController
+    toggle = uno.createUnoStruct("com.sun.star.util.URL")
+    toggle.Protocol, toggle.Path, toggle.Main = ".uno:", "ToggleSheetGrid", ".uno:ToggleSheetGrid"
+    toggle.Complete = toggle.Main
+    for sheet in source.Sheets:
+        if document.Sheets[sheet.Name].IsVisible:
+            theirs.setActiveSheet(sheet)
+            view.setActiveSheet(document.Sheets[sheet.Name])
+            for old, new in zip(sheet.DrawPage, view.ActiveSheet.DrawPage):
+                # It was anchored before the rows had their heights.
+                corner = old.Anchor.RangeAddress
+                new.Anchor = view.ActiveSheet[corner.StartRow, corner.StartColumn]
+                new.Position = old.Position
+            if theirs.hasFrozenPanes():
+                view.freezeAtPosition(0, theirs.SplitRow)
+            if command := view.queryDispatch(toggle, "", 0):
+                command.dispatch(toggle, ())
 
 
 def _sequences(chart: Any) -> list[Any]:

@@ -8,7 +8,15 @@ from typing import Any
 import unohelper
 from com.sun.star.awt import XCallback
 from com.sun.star.util import XChangesListener, XModifyListener
-from xlregress_binding import candidates, enter_all, everywhere, mended, without_undo
+from xlregress_binding import (
+    EVERY_CONTENT,
+    Entry,
+    candidates,
+    enter_all,
+    everywhere,
+    mended,
+    without_undo,
+)
 from xlregress_worker import WorkerError
 
 ERROR_RESULTS = 4  # com.sun.star.sheet.FormulaResult
@@ -57,10 +65,9 @@ class Watcher(unohelper.Base, XChangesListener, XModifyListener, XCallback):  # 
 
     def _mend(self, edited: list[Any]) -> None:
         document = self._document
-        # Calc reports no change for Ctrl+Shift+Enter, but leaves the block selected.
-        if hasattr(selected := document.CurrentSelection, "getCellByPosition"):
-            edited.append(selected.getCellByPosition(0, 0))
-        entries = [entry for cells in edited for entry in candidates(cells)]
+        # Calc reports no change for Ctrl+Shift+Enter, which leaves the cursor beside the formula.
+        typed = [entry for cells in _round_cursor(document) for entry in candidates(cells)]
+        entries = typed + [entry for cells in edited for entry in candidates(cells)]
         self._has_ours = self._has_ours or bool(entries)
         for sheet in document.Sheets if self._has_ours else ():
             entries += candidates(sheet.queryFormulaCells(ERROR_RESULTS))
@@ -72,10 +79,45 @@ class Watcher(unohelper.Base, XChangesListener, XModifyListener, XCallback):  # 
             undo.enterHiddenUndoContext()  # one Undo takes back the edit and its mending
         else:
             undo.enterUndoContext("Repair Formulas")
+        unsized = {entry.cells.AbsoluteName for entry in typed if _is_unsized(entry)}
         try:
-            enter_all(document, better)
+            enter_all(
+                document, [_sized(e) if e.cells.AbsoluteName in unsized else e for e in better]
+            )
         finally:
             undo.leaveUndoContext()
 
     def disposing(self, event: Any) -> None:
         self._document = None
+
+
+def _round_cursor(document: Any) -> list[Any]:
+    if not hasattr(selected := document.CurrentSelection, "RangeAddress"):
+        return []
+    sheet, place = selected.Spreadsheet, selected.RangeAddress
+    column, row = place.StartColumn, place.StartRow
+    right, bottom = min(column + 1, sheet.Columns.Count - 1), min(row + 1, sheet.Rows.Count - 1)
+    return [sheet.getCellRangeByPosition(max(column - 1, 0), max(row - 1, 0), right, bottom)]
+
+
+def _is_unsized(entry: Entry) -> bool:
+    """Calc sizes an array to its first result, and a refusal is one cell."""
+    return (
+        entry.is_array
+        and entry.is_refused
+        and entry.cells.Rows.Count == entry.cells.Columns.Count == 1
+    )
+
+
+def _sized(entry: Entry) -> Entry:
+    """Over the block that its result needs, if that is free."""
+    cell, size = entry.cells, []
+    for measure in ("COLUMNS", "ROWS"):
+        cell.setArrayFormula(f"={measure}({entry.formula[1:]})")
+        size.append(max(int(cell.getCellByPosition(0, 0).Value), 1))
+    block = cell.Spreadsheet.createCursorByRange(cell)
+    block.collapseToSize(*size)
+    filled = block.queryContentCells(EVERY_CONTENT).RangeAddresses
+    if filled != (cell.RangeAddress,) or block.IsMerged:
+        return entry
+    return entry._replace(cells=block)
