@@ -65,21 +65,12 @@ def text_of(rows):
 
 
 class InCalc:
-    """A saved book, open in Calc, with its formulas bound to the extension."""
+    """A saved book, open in Calc, where the extension binds its formulas."""
 
-    def __init__(self, office, book, path):
+    def __init__(self, office, path):
         self.opened = office.open(path)
         self.document = self.opened.document
-        self.document.enableAutomaticCalculation(False)
-        # Calc 7.4 knows an add-in's function only in a formula that is entered after loading.
-        for formula in (formula for formula in book.formulas if "REG" in formula.text):
-            cells = self.cells(formula.sheet, formula.range)
-            text = cells.getCellByPosition(0, 0).getFormula()
-            if formula.is_array:
-                cells.setArrayFormula(text[1:-1])
-            else:
-                cells.setFormula(text)
-        self.document.enableAutomaticCalculation(True)
+        self.series = self.opened.series
         self.document.calculateAll()
 
     def __enter__(self):
@@ -112,17 +103,6 @@ class InCalc:
         cursor.gotoEndOfUsedArea(True)
         rows = cursor.getDataArray()
         return [[CellError.NA.value if c is None else c for c in row] for row in rows]
-
-    def series(self, sheet, chart=0):
-        """The (x, y) points that each series of a chart draws."""
-        charts = self.document.Sheets.getByName(sheet).Charts
-        diagram = charts.getByIndex(chart).EmbeddedObject.getFirstDiagram()
-        drawn = []
-        for series in diagram.getCoordinateSystems()[0].getChartTypes()[0].getDataSeries():
-            data = {s.Values.Role: s.Values.getNumericalData() for s in series.getDataSequences()}
-            pairs = zip(data["values-x"], data["values-y"], strict=True)
-            drawn.append([(x, y) for x, y in pairs if x == x and y == y])
-        return drawn
 
 
 def differences(stored, calculated):

@@ -15,7 +15,7 @@ from xlregress.workbooks.tables import Strip, table
 def opened(office, tmp_path):
     def open_template(name):
         book = template(name)
-        return InCalc(office, book, saved(book, tmp_path))
+        return InCalc(office, saved(book, tmp_path))
 
     return open_template
 
@@ -32,8 +32,8 @@ def row_of(rows, first):
     return next(i for i, row in enumerate(rows) if row[0] == first)
 
 
-def assert_recalculates_to_what_is_stored(office, book, path):
-    with InCalc(office, book, path) as calc:
+def assert_recalculates_to_what_is_stored(office, path):
+    with InCalc(office, path) as calc:
         for sheet, stored in values(path).items():
             assert differences(stored, calc.rows(sheet))[:3] == [], sheet
 
@@ -41,7 +41,7 @@ def assert_recalculates_to_what_is_stored(office, book, path):
 @pytest.mark.parametrize("name", TEMPLATES)
 def test_a_template_recalculates_to_its_stored_values(office, tmp_path, name):
     book = template(name)
-    assert_recalculates_to_what_is_stored(office, book, saved(book, tmp_path))
+    assert_recalculates_to_what_is_stored(office, saved(book, tmp_path))
 
 
 @pytest.mark.parametrize(
@@ -172,8 +172,8 @@ def test_a_live_report_points_at_the_users_own_cells(office, tmp_path, n, k):
     book = report(study, live=True, taken=["data"])
     book._pages.append(own)  # as if the report had been copied in beside it
     path = saved(book, tmp_path)
-    assert_recalculates_to_what_is_stored(office, book, path)
-    with InCalc(office, book, path) as calc:
+    assert_recalculates_to_what_is_stored(office, path)
+    with InCalc(office, path) as calc:
         calc.put("Data", 1, 0, [[500.0]])
         x = np.column_stack([column.cells[:-2] for column in xs])
         expected = sm.OLS([500.0, *y.cells[1:-2]], sm.add_constant(x)).fit()

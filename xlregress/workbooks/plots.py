@@ -16,6 +16,7 @@ from xlregress.workbooks.tables import padded
 
 MOST_POINTS = 2_000
 _EXTREMES = 50  # of each kind, kept when thinning
+_LIVE_QUANTILES = 250  # Calc reads the whole column again for each
 _CURVE_POINTS = 80
 _MOST_PREDICTORS = 12
 _BANDS = ("Forecast", "Lower", "Upper", "Mean Lower", "Mean Upper")
@@ -183,8 +184,9 @@ class Plots:
         book, (source, title) = self.book, self._errors(standardized=True)
         values = np.sort(numbers(source.cells))
         size, count = len(source.cells) if book.live else len(values), f"COUNT({source.ref})"
+        most = _LIVE_QUANTILES if book.live else MOST_POINTS
         ranks = (
-            _thinned(len(values), _ends(np.arange(len(values))))
+            _thinned(len(values), _ends(np.arange(len(values))), most)
             if self.is_thinned
             else np.arange(size)
         )
@@ -252,9 +254,7 @@ def _ends(order: np.ndarray) -> np.ndarray:
     return np.concatenate([order[:_EXTREMES], order[-_EXTREMES:]])
 
 
-def _thinned(size: int, extremes: np.ndarray) -> np.ndarray:
-    """At most MOST_POINTS positions. Golden-ratio steps are even, yet follow no season."""
-    steps = np.arange(MOST_POINTS - len(extremes)) * 0.6180339887498949 % 1
-    return (
-        np.union1d((steps * size).astype(int), extremes) if size > MOST_POINTS else np.arange(size)
-    )
+def _thinned(size: int, extremes: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
+    """At most `most` positions. Golden-ratio steps are even, yet follow no season."""
+    steps = np.arange(most - len(extremes)) * 0.6180339887498949 % 1
+    return np.union1d((steps * size).astype(int), extremes) if size > most else np.arange(size)

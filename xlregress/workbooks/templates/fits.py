@@ -4,7 +4,7 @@ from xlregress.core.errors import count
 from xlregress.sheet.options import read_options
 from xlregress.sheet.tables.comparison import DEFAULT_MODELS
 from xlregress.workbooks import pages, sections, styles
-from xlregress.workbooks.book import Chart, Column, Page, Series
+from xlregress.workbooks.book import Area, Chart, Column, Page, Series
 from xlregress.workbooks.drawing import line, points
 from xlregress.workbooks.plots import MOST_POINTS, numbers, plottable
 from xlregress.workbooks.study import is_numeric
@@ -127,7 +127,8 @@ def _pair(form: Form, page: Page) -> Chart:
         )
     ]
     form.add_settings(page, picks)
-    block = f"{study.y.ref.partition(':')[0]}:INDEX(x_data,ROWS(x_data),COLUMNS(x_data))"
+    # A fixed range: Calc misses edits inside one that ends in INDEX.
+    block = Area(form.data_sheet, 1, 0, form.rows, form.predictors + 1).ref
     book.names |= {"plotted_x": f"INDEX({block},0,plot_x)", "plotted_y": f"INDEX({block},0,plot_y)"}
     both = [type(a) is float and type(b) is float for a, b in zip(x.cells, y.cells, strict=True)]
     x, y = (

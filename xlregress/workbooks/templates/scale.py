@@ -69,6 +69,8 @@ def _start(form: Form) -> Page:
 def _ask(form: Form, labels: Sequence[str], **people: Given) -> Answer:
     show = f"show={', '.join(labels)}"
     answer = form.study.ask("REGSCALE", show, **people)
+    if not form.study.is_template:
+        return answer
     figures = dict(zip(("mean_y", "sd_y", "mean_x", "sd_x", "r"), _SUMMARY, strict=True))
     arguments = {argument: Given(None, name) for argument, name in figures.items()}
     norms = call("REGNORMS", arguments | people | {"options": Given(show, f'"{show}"')})
@@ -113,8 +115,9 @@ def _scale_page(form: Form) -> dict[str, Column]:
     cells = [round(value, 12) for value in steps if value < high + 0.999 * step]
     area, formula = page.area(0, _STEPS)._replace(top=page.row + 1), ""
     if form.live:
-        of_data = f"MIN({x.ref})+{{0;1}}*(MAX({x.ref})-MIN({x.ref}))"
-        reach = f"IF({_FROM_SUMMARY},mean_x+{{-3;3}}*sd_x,{of_data})"
+        reach = f"MIN({x.ref})+{{0;1}}*(MAX({x.ref})-MIN({x.ref}))"
+        if study.is_template:
+            reach = f"IF({_FROM_SUMMARY},mean_x+{{-3;3}}*sd_x,{reach})"
         ends = book.workings([Column("Scale's ends", [low, high])], reach)[0].ref
         power = f"10^INT(LOG10((MAX({ends})-MIN({ends}))/3))"
         size = book.workings([Column("Scale's step", [step])], power)[0].ref
