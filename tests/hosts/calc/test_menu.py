@@ -125,7 +125,7 @@ def test_a_regression_scale(book, live):
         ({"Ranges": ("A1:A13", "B1:B9")}, "y has 13 but x has 9"),
         ({"Ranges": ("A1:A13", "prices")}, '"prices" is not a range'),
         ({"Ranges": ("A1:A13", "Gone.B1:B13")}, "is not a range"),
-        ({"Ranges": ("X1:X9", "Y1:Y9")}, "x is only one row|no data"),
+        ({"Ranges": ("X1:X9", "Y1:Y9")}, "hold no data"),
         ({"model": "quadratik"}, "quadratic"),
         ({"level": "high"}, "level"),
     ],
@@ -133,7 +133,7 @@ def test_a_regression_scale(book, live):
 def test_a_failure_is_a_message_and_changes_nothing(book, given, message):
     book.document.enableAutomaticCalculation(False)
     book.document.setModified(False)
-    assert any(part in book.command("analyse/regression", **given) for part in message.split("|"))
+    assert message in book.command("analyse/regression", **given)
     assert book.names == ["Sheet1"]
     assert not book.document.isModified()
     assert not book.document.isAutomaticCalculationEnabled()
@@ -207,10 +207,31 @@ def test_every_live_cell_shows_what_python_worked_out(book, command, automatic):
     ranges = ("A1:A13", "C1:C13") if len(picks) == 2 else ("A1:C13",)
     assert book.command(f"analyse/{command}", Ranges=ranges) == ""
     assert book.document.isAutomaticCalculationEnabled() == automatic
+    assert_shows(book, expected)
+
+
+@pytest.mark.parametrize("command", ["regression", "forecast"])
+def test_a_live_report_on_an_untidy_table_is_as_python_has_it(book, command):
+    rows = [list(row) for row in Ref("A1:D13").cells]
+    rows[3][1], rows[7][0] = None, CellError.NA
+    rows = [["Shops in May", None, None, None], rows[0], ["(kg)", "($)", "($)", None], *rows[1:]]
+    book.put([[None if cell is CellError.NA else cell for cell in row] for row in rows], "P3")
+    book["P12"].Formula = "=NA()"
+    y, price, _, region = (
+        [Block("Sheet1", 2, 15 + j, [r[j : j + 1] for r in rows])] for j in range(4)
+    )
+    expected = ANALYSES[command].build(Request([y, price + region], "linear", "", True, ["Sheet1"]))
+    assert book.command(f"analyse/{command}", Ranges=("P3:P17", "Q3:Q17;S3:S17")) == ""
+    assert_shows(book, expected)
+
+
+def assert_shows(book, expected):
     for page in expected.pages:
         found = book.rows(page.name)
         for run in page.runs:
             stored = ["" if c is None else float(c) if c in (True, False) else c for c in run.cells]
+            # Only the charts' sheet keeps #N/A; a table shows nothing for it.
+            stored = ["" if c is CellError.NA and not page.hidden else c for c in stored]
             shown = [row[run.left] if run.left < len(row) else "" for row in found[run.top :]]
             shown += [""] * len(stored)
             assert shown[: len(stored)] == close(stored, abs=1e-9), (page.name, run.top, run.left)

@@ -16,17 +16,21 @@ from xlregress.workbooks.templates.form import Form
 class _OnOwnData(Form):
     """A template's results without its Data sheet and settings: formulas read the user's cells."""
 
-    def __init__(self, title: str, sheet: str, study: Study, request: Request) -> None:
+    def __init__(
+        self, title: str, sheet: str, study: Study, request: Request, hint: str = ""
+    ) -> None:
         study.analysis  # noqa: B018  # fails with the reason, if there can be no fit
         # Not live at first, for a template's limit on rows does not apply.
         super().__init__(Book(title), study, len(study.xs), is_example=False)
         self.book, self.live = Book(title, request.live, request.taken), request.live
-        self._sheet = sheet
+        self._sheet, self._hint = sheet, hint
 
     def start(self, *_: Any, widths: Sequence[int] = sections.RESULT_WIDTHS, **__: Any) -> Page:
         front = self.book.page(self._sheet, widths)
         front.title(f"{self.book.title}: {self.study.y.name}", self.study.source)
         if self.live:
+            if self._hint:
+                front.text(self._hint, styles.PROSE)
             notes = self.study.ask("REGFIT", "show=Notes")
             front.text(notes.text, styles.ASIDE, notes.formula, lines=2)
         return front
@@ -58,14 +62,18 @@ def forecast(request: Request) -> Book:
             "There is nothing to forecast. Type the new x under your data, leaving y empty, and "
             'select those rows too. Or tick "Live formulas", to type them on the new sheet.'
         )
-    return _OnOwnData("Forecast", "Forecast", study, request).built(new_points.forecast)
+    hint = "Type the x of each forecast in the yellow cells under the chart."
+    return _OnOwnData("Forecast", "Forecast", study, request, hint).built(new_points.forecast)
 
 
 def regression_scale(request: Request) -> Book:
     study = request.study()
     if len(study.xs) > 1 or not is_numeric(study.xs[0]):
         raise RegressionError("A regression scale takes one x. Select one column of numbers.")
-    form = _OnOwnData("Regression scale", "Assessment", study, request)
+    hint = (
+        "The yellow cells hold a copy of your rows. Type anyone else's x and y over or below them."
+    )
+    form = _OnOwnData("Regression scale", "Assessment", study, request, hint)
     return form.built(scale.regression_scale)
 
 

@@ -21,7 +21,6 @@ HOST_CHECKS = (
 )
 _Y, _X, _XS = "Example!$A$2:$A$13", "Example!$B$2:$B$13", "Example!$B$2:$C$13"
 _SLOPE = f"SLOPE({_Y},{_X})"
-_TRIALS = 5  # the column from which trial formulas are entered
 
 
 class Check(NamedTuple):
@@ -99,11 +98,14 @@ def self_test(host: str, host_version: str) -> tuple[Book, list[Area]]:
     page.heading("Checks")
     first = page.row
     checks = [check for check in _CHECKS if check.only_in in ("", host)]
-    for number, check in enumerate(checks):
-        trial = Area(TEST_SHEET, 1, _TRIALS + 8 * number, *(check.size or (1, 1)))
-        page.calculate(trial, check.trial, is_array=bool(check.size))
+    trials = book.page("Trials", [94] * 7)
+    for check in checks:
+        trials.heading(check.label)
+        trial = trials.area(0, *(check.size or (1, 1)))
+        trials.row += 4
+        trials.calculate(trial, check.trial, is_array=bool(check.size))
         corner = trial._replace(height=1, width=1)
-        passed = check.passed.format(corner.fixed, corner.row(2).column(1).fixed)
+        passed = check.passed.format(corner.ref, corner.row(2).column(1).ref)
         _verdict(page, check.label, f'IF(IFERROR({passed},FALSE),"pass","FAIL")')
     for_host = [_verdict(page, label) for label in HOST_CHECKS]
     verdicts = Area(TEST_SHEET, first, 3, page.row - first)

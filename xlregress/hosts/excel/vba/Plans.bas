@@ -71,13 +71,17 @@ Public Sub Follow(ByVal book As Workbook, ByVal plan As Variant)
     HoldCalculation
     For i = 0 To UBound(plan, 1)
         If plan(i, 0) = "formula" Then
-            EnterFormula book.Worksheets(plan(i, 1)).Range(plan(i, 2)), plan(i, 3), plan(i, 4) <> ""
+            EnterFormula CellsOf(book, plan, i), plan(i, 3), plan(i, 4) <> ""
         ElseIf plan(i, 0) = "hide" Then
             book.Worksheets(plan(i, 1)).Visible = xlSheetHidden
         End If
     Next i
     ResumeCalculation
 End Sub
+
+Public Function CellsOf(ByVal book As Workbook, plan As Variant, ByVal i As Long) As Range
+    Set CellsOf = book.Worksheets(plan(i, 1)).Range(plan(i, 2))
+End Function
 
 ' `target` is an Object so that Formula2 compiles where Excel lacks it.
 Public Sub EnterFormula(ByVal target As Object, ByVal text As String, ByVal asArray As Boolean)

@@ -2,7 +2,7 @@ Attribute VB_Name = "Ribbon"
 Option Explicit
 Option Private Module
 
-' The callbacks of ribbon.py's controls. Excel looks for them in every open project, hence the prefix.
+' The callbacks of ribbon.py's controls. Excel looks in every open project, hence the prefix.
 
 ' Model, level, constant is zero, live formulas, options: the order in which Python takes them.
 Private settings As Variant

@@ -15,8 +15,8 @@ Public Sub RunSelfTest()
     scratch.Activate
     TryFormulas scratch, plan
     last = UBound(plan, 1)
-    scratch.Worksheets(plan(last - 1, 1)).Range(plan(last - 1, 2)).Value2 = IIf(copied, "pass", "FAIL")
-    scratch.Worksheets(plan(last, 1)).Range(plan(last, 2)).Value2 = IIf(bound, "pass", "FAIL")
+    CellsOf(scratch, plan, last - 1).Value2 = IIf(copied, "pass", "FAIL")
+    CellsOf(scratch, plan, last).Value2 = IIf(bound, "pass", "FAIL")
     scratch.Worksheets(1).Activate
     scratch.Saved = True
 End Sub
@@ -28,9 +28,10 @@ Private Sub TryFormulas(ByVal scratch As Workbook, ByVal plan As Variant)
     On Error Resume Next
     For i = 0 To UBound(plan, 1)
         If plan(i, 0) = "formula" Then
-            EnterFormula scratch.Worksheets(plan(i, 1)).Range(plan(i, 2)), plan(i, 3), plan(i, 4) <> ""
+            EnterFormula CellsOf(scratch, plan, i), plan(i, 3), plan(i, 4) <> ""
         End If
     Next i
+    scratch.Worksheets("Trials").Calculate
     scratch.Worksheets(1).Calculate
 End Sub
 
