@@ -51,4 +51,4 @@ def further_figures():
     for problem in nist_linear(path):
         certified = problem.coefficients + problem.std_errors
         worst = (min(map(digits, solve(problem), certified)) for solve in solvers.values())
-        yield f"| {problem.name} | {' | '.join(f'{np.clip(d, 0, 15):.1f}' for d in worst)} |"
+        yield f"| {problem.name} | {' | '.join(f'{min(max(0.0, d), 15):.1f}' for d in worst)} |"

@@ -1,4 +1,4 @@
-"""A large report from a CSV file, beside pandas and statsmodels: python -m benchmarks.report
+"""A large report from a CSV file, beside pandas and statsmodels.
 
 The peer writes only the data, REGRESID's eight columns and the coefficients, with XlsxWriter, the
 faster of pandas' engines. Ours adds the checks, the model comparison and the charts.
@@ -17,7 +17,7 @@ import pandas as pd
 import statsmodels.api as sm
 
 from benchmarks.data import regression
-from benchmarks.timing import Case, run
+from benchmarks.timing import Case
 from xlregress.cli import main
 
 ROWS, COLUMNS = 100_000, 10
@@ -82,9 +82,3 @@ def further_figures():
     status = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     kilobytes = int(status.partition("VmHWM:")[2].split()[0])
     yield f"`report`, {ROWS:,}×{COLUMNS}: peak memory is {kilobytes * 1024 / 1e6:.0f} MB."
-
-
-if __name__ == "__main__":
-    missed = run(cases())
-    print(*further_figures(), sep="\n")
-    sys.exit("\n".join(missed) or None)

@@ -59,10 +59,13 @@ def kendall(columns: Array) -> Association:
     _limit_pairs(math.comb(len(columns), 2), columns.shape[1], MOST_KENDALL_WORK, "Kendall's tau")
     base, present = pearson(columns), ~np.isnan(columns)
     tau, p_values = base.values, np.full_like(base.values, np.nan)
+    # Ranks in the smallest type that holds them sort several times faster than the values.
+    small = np.min_scalar_type(columns.shape[1])
+    ranks = [np.unique(column, return_inverse=True)[1].astype(small) for column in columns]
     for i, j in combinations(range(len(columns)), 2):
         if not np.isnan(tau[i, j]):
-            shared = present[i] & present[j]
-            result = kendalltau(columns[i, shared], columns[j, shared])
+            shared = np.flatnonzero(present[i] & present[j])
+            result = kendalltau(ranks[i][shared], ranks[j][shared])
             tau[i, j] = tau[j, i] = result.statistic
             p_values[i, j] = p_values[j, i] = result.pvalue
     return Association(tau, base.counts, p_values)

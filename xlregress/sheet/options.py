@@ -169,6 +169,13 @@ def _from_text(text: str) -> Options:
     return build_options(option_pairs(((text,),)))
 
 
+def refuse_formula_options(text: str, *others: str) -> None:
+    """For callers that lay the results out themselves."""
+    for name, _ in option_pairs(((text,),)):
+        if option_key(name) in ("show", "notes", "form", "cells", *others):
+            raise RegressionError(f'The option "{name}" is for formulas. Remove it.')
+
+
 def build_options(pairs: Iterable[tuple[str, Any]]) -> Options:
     values: dict[str, Any] = {}
     for typed, value in pairs:

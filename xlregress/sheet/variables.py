@@ -55,6 +55,8 @@ def read_variables(options: Options, **ranges: Cells) -> Variables:
         notes += (f"Columns of text were left out: {listing(texts)}.",)
     if options.missing == "error":
         _refuse_gaps(numeric, columns)
+    if columns.matrix is not None and not texts:
+        return Variables(list(numeric), columns.matrix.T, notes)
     return Variables(list(numeric), np.array(list(numeric.values())), notes)
 
 

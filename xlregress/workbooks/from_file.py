@@ -11,11 +11,10 @@ from xlregress.core.model import FAMILIES
 from xlregress.files import DataTable, read_table
 from xlregress.sheet.models import CURVES
 from xlregress.sheet.option_text import option_pairs
-from xlregress.sheet.options import option_key, read_options
+from xlregress.sheet.options import option_key, read_options, refuse_formula_options
 from xlregress.workbooks.book import Column
 from xlregress.workbooks.study import Study, is_numeric
 
-_FORMULAS_ONLY = ("show", "notes", "labels", "form", "cells")
 # Of a text that was read as a number: what only a date would hold.
 _DATE_TEXT = re.compile(r"^\d{4}-\d\d?$|\d[-/]\d+[-/]\d|^\d\d?\.\d\d?\.\d\d|[^\W\d]{3}[-. ,\d]+$")
 _DATE_SERIALS = (1, 110_000)
@@ -52,7 +51,7 @@ def study_of(
     label: str | None = None,
 ) -> Study:
     """With no `xs`: the columns that the model names, or all others of numbers, or 1, 2, 3..."""
-    _refuse_formula_options(options)
+    refuse_formula_options(options, "labels")
     table = file.read([y, *xs])
     y_index, chosen = table.find(y), list(dict.fromkeys(map(table.find, xs)))
     if y_index in chosen:
@@ -82,12 +81,6 @@ def study_of(
         notes=notes,
         first_row=table.first_row,
     )
-
-
-def _refuse_formula_options(options: str) -> None:
-    for name, _ in option_pairs(((options,),)):
-        if option_key(name) in _FORMULAS_ONLY:
-            raise RegressionError(f'The option "{name}" is for formulas. Remove it from --options.')
 
 
 def _column(table: DataTable, index: int) -> Column:

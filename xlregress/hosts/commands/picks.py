@@ -10,12 +10,10 @@ from xlregress.sheet.cells import Grid
 from xlregress.sheet.grids import label_text, used_rows
 from xlregress.sheet.layout import lay_out
 from xlregress.sheet.option_text import option_pairs
-from xlregress.sheet.options import option_key, read_options
+from xlregress.sheet.options import option_key, read_options, refuse_formula_options
 from xlregress.workbooks import Column, References, Study
 from xlregress.workbooks.book import Area
 from xlregress.workbooks.study import Given, literal, with_headers
-
-_FORMULAS_ONLY = ("show", "notes", "form", "cells")
 
 
 class Block(NamedTuple):
@@ -65,9 +63,7 @@ class Request:
 
     def __post_init__(self) -> None:
         read_options(self.options)
-        for name, _ in option_pairs(((self.options,),)):
-            if option_key(name) in _FORMULAS_ONLY:
-                raise RegressionError(f'The option "{name}" is for formulas. Remove it.')
+        refuse_formula_options(self.options)
 
     def table(self, **prompts: int) -> list[Picked]:
         """The columns of these prompts, which run side by side. None is used twice."""

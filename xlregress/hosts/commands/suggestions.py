@@ -75,4 +75,4 @@ def _before_totals(rows: Sequence[Row], columns: list[int]) -> int:
         return 0
     table = lay_out({"x": grid}, labels=False).columns["x"]
     first = np.array([row[0] for row in grid[: table.size]], dtype=float)
-    return totals_row(first, table, table.names) or len(rows)
+    return totals_row(first, table, table.names[1:]) or len(rows)

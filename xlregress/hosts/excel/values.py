@@ -6,7 +6,7 @@ Numbers travel as floats and error values as integers, so no text is ever taken 
 import re
 import textwrap
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
@@ -14,6 +14,7 @@ from xlregress.core.errors import RegressionError
 from xlregress.hosts.grids import Rows, every_cell, holding_other_than, mended
 from xlregress.sheet.cells import Cell, CellError, Cells, Result
 from xlregress.sheet.grids import is_word
+from xlregress.sheet.text_dates import serial
 
 ERROR_NUMBERS = {
     CellError.NULL: 2000,
@@ -34,7 +35,6 @@ ERROR_NUMBERS = {
 }
 _ERRORS = {number: error for error, number in ERROR_NUMBERS.items()}
 _COM_ERROR_BASE = 0x800A0000 - 2**32  # CVErr(n) arrives as this plus n
-_DAY_ZERO = datetime(1899, 12, 30)
 # One longer text in an array from VBA turns the whole array into #VALUE!.
 _LONGEST_TEXT = 255
 _QUOTED = re.compile(r"""("[^"]*")|('[^']*')""")
@@ -71,7 +71,7 @@ def _cell(value: Any) -> Cell:
         return _ERRORS.get(value - _COM_ERROR_BASE, CellError.VALUE)
     # Integers, currency and dates come from VBA code, never from a sheet.
     if isinstance(value, datetime):
-        return (value.replace(tzinfo=None) - _DAY_ZERO) / timedelta(days=1)
+        return serial(value)
     return float(value)
 
 
