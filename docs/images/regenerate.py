@@ -24,7 +24,7 @@ PICTURES = {  # name: (book, sheet, the share of its first page to keep)
 
 
 def print_sheet(office: Office, book: Book, sheet: str, folder: Path) -> Path:
-    with InCalc(office, book, saved(book, folder)) as calc:
+    with InCalc(office, saved(book, folder)) as calc:
         for other in calc.document.Sheets:
             other.IsVisible = True
         for other in calc.document.Sheets:
