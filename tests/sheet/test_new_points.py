@@ -58,6 +58,7 @@ def test_a_stray_word_on_top_is_no_header(first):
 
 def test_a_header_may_add_to_the_name():
     assert REGFORECAST(["y", *Y], ["Ads", *X], ["Planned ads", 6.0]) == close(5.8)
+    assert REGFORECAST(["y", *Y], ["Ads", *X], ["x", 6.0]) == close(5.8)
 
 
 def test_headers_say_which_way_new_x_lies():

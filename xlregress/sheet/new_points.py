@@ -14,7 +14,7 @@ from xlregress.core.prediction import Prediction, predict
 from xlregress.core.table import Origin, Table
 from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.cells import Cells, Grid
-from xlregress.sheet.columns import Columns, assemble
+from xlregress.sheet.columns import Columns, assemble, match_column
 from xlregress.sheet.conversion import Values
 from xlregress.sheet.grids import as_grid, is_mark, is_word, name_key, transposed, used_rows
 
@@ -118,6 +118,9 @@ def _sources(analysis: Analysis, new: Columns, needed: Sequence[str]) -> dict[st
         by_key = {name_key(name): name for name in new.names}
         known = (*dataset.given_names, dataset.y_name)
         found = {name: by_key[name_key(name)] for name in known if name_key(name) in by_key}
+        for header in new.names:  # x, x1, x2... stand for columns here as they do in a model
+            found.setdefault(match_column(header, dataset.x.names) or "", header)
+        found.pop("", None)
         lacking = [name for name in needed if name not in found]
         if not lacking:
             return found
