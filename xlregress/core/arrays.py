@@ -16,7 +16,8 @@ ROUNDOFF = 2.0**-53  # the largest relative error of one rounding
 def all_finite(values: Array) -> bool:
     flat = values.ravel("K")
     # One BLAS pass settles nearly every case; huge values overflow it and get the plain test.
-    return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
+    squares = np.vdot(flat, flat)
+    return math.isfinite(squares) or (squares == math.inf and bool(np.isfinite(flat).all()))
 
 
 def norm(values: Array, weights: Array | None = None) -> float:

@@ -48,7 +48,7 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
         numbers[[type(cell) is bool for cell in cells]] = UNREAD
     gaps = np.isnan(numbers)
     if allow_text and gaps.all():
-        distinct, codes = _distinct(column.cells())
+        distinct, codes = _distinct(column)
         if _only_words(distinct):
             return _levels(distinct, codes, source)
     unread = (gaps & np.signbit(numbers)).nonzero()[0]
@@ -77,22 +77,30 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
 
 def categories(column: RawColumn | Array, source: Source) -> Values:
     """Each distinct value as a level, in sorted order with numbers first."""
-    return _levels(*_distinct(cells_of(column)), source)
+    return _levels(*_distinct(column), source)
 
 
 def cells_of(column: RawColumn | Array) -> list[Any]:
     return column.tolist() if isinstance(column, np.ndarray) else column.cells()
 
 
-def _distinct(cells: list[Any]) -> tuple[list[Any], Indices]:
-    """The distinct cells in order of appearance, and each cell's place among them."""
+def _distinct(column: RawColumn | Array) -> tuple[list[Any], Indices]:
+    """The distinct cells, and each cell's place among them."""
+    if isinstance(column, np.ndarray):
+        values, codes = np.unique(column, return_inverse=True)
+        return values.tolist(), codes
+    rows, j, numbers = column
     places: dict[Any, int] = defaultdict(itertools.count().__next__)
-    codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
-    has_false = False in places and any(cell is False for cell in cells)
-    if has_false and not all(isinstance(cell, bool) or is_missing(cell) for cell in cells):
-        # FALSE is what IF(test, x) leaves; as a key it would pass for 0.
-        return _distinct([None if cell is False else cell for cell in cells])
-    return list(places), codes
+    found = [places[row[j]] for row in rows]
+    if False in places and any(row[j] is False for row in rows):
+        cells = column.cells()
+        if not all(isinstance(cell, bool) or is_missing(cell) for cell in cells):
+            # FALSE is what IF(test, x) leaves; as a key it would pass for 0.
+            kept = [(None if cell is False else cell,) for cell in cells]
+            return _distinct(RawColumn(kept, 0, numbers))
+    return list(places), np.frombuffer(bytes(found), np.uint8) if len(places) < 256 else np.array(
+        found
+    )
 
 
 def _levels(distinct: list[Any], codes: Indices, source: Source) -> Values:

@@ -13,7 +13,7 @@ from xlregress.core.arrays import Array
 from xlregress.sheet.cells import Grid
 from xlregress.sheet.grids import is_blank, is_word, ragged
 
-_BLOCK_CELLS = 8_000  # their objects stay in the processor's cache between passes
+_BLOCK_CELLS = 4_000  # their objects stay in the processor's cache between passes
 # Both are NaN. The sign tells a cell that is known to be empty from one still to be read.
 _EMPTY, UNREAD = math.copysign(math.nan, 1), math.copysign(math.nan, -1)
 # Ways to make cells fit for packing, cheapest first. The last one takes anything.
