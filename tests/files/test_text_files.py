@@ -282,3 +282,9 @@ def test_any_text_gives_a_table_or_a_message(read, pieces):
         assert {len(column) for column in columns(table).values()} == {len(table.rows)}
     except RegressionError as error:
         assert "data.txt" in str(error)
+
+
+@pytest.mark.parametrize("text", ["NA,n/a\nNA,NA", "-,-\n-,-\nx,y", "#N/A\n#N/A\n"])
+def test_a_file_of_gaps_alone_lacks_the_column(read, text):
+    with pytest.raises(RegressionError, match="Sales"):
+        read(text, wanted=["Sales"]).find("Sales")

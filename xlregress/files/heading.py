@@ -137,7 +137,7 @@ def _header(
         return start if lines[start].words & numeric or lines[start].holds(names) else None
     # A title may be the very name that is asked for, but it fills few cells.
     fullest = max(merit(at)[1] for at in candidates)
-    candidates = [at for at in candidates if 2 * merit(at)[1] > fullest]
+    candidates = [at for at in candidates if 2 * merit(at)[1] > fullest or not fullest]
     return max(
         candidates,
         key=lambda at: (lines[at].holds(keys), not _is_units(lines[at]), merit(at), at),
