@@ -1,6 +1,7 @@
 """A problem's design, solved by least squares: the start of every method linear in its terms."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 
 import numpy as np
@@ -71,10 +72,8 @@ class Basis:
         return self.solution.evaluate(matrix, lambda: self.design.rounding(table))
 
     def _tidy(self) -> None:
-        if not (all_finite(self.coefficients) and all_finite(self.root)):
-            raise NumericalError(
-                "The coefficients are too large for a cell. Express x and y in other units."
-            )
+        refuse_overflow(self.coefficients)
+        refuse_overflow(self.root)
         is_noise = np.abs(self.coefficients) <= self.solution.noise * row_norms(self.root)
         self.coefficients = np.where(is_noise, 0.0, self.coefficients)
         redundant = self.solution.redundant
@@ -83,6 +82,20 @@ class Basis:
             self.root = self.root.copy()
             self.coefficients[list(redundant)] = self.root[list(redundant)] = math.nan
             self.notes = _redundancy_notes(self.design, self.solution)
+
+
+def refuse_overflow(coefficients: Array) -> None:
+    if not all_finite(coefficients):
+        raise NumericalError(
+            "The coefficients are too large for a cell. Express x and y in other units."
+        )
+
+
+def nothing_varies(predictors: Iterable[str], y_name: str) -> NumericalError:
+    return NumericalError(
+        f"No predictor varies: {listing(predictors)} cannot explain {y_name}. Add rows with "
+        "other x."
+    )
 
 
 def _solve(problem: Problem, design: Design) -> Solution:
@@ -148,10 +161,7 @@ def _refuse_too_few_values(problem: Problem, design: Design, rank: int) -> None:
     if lone_number and len(np.unique(problem.sample.x.column(inputs[0].name))) < terms:
         raise _too_few(problem, terms)
     if rank <= design.intercept:
-        raise NumericalError(
-            f"No predictor varies: {listing(v.name for v in inputs)} cannot explain "
-            f"{problem.sample.y_name}. Add rows with other x."
-        )
+        raise nothing_varies((v.name for v in inputs), problem.sample.y_name)
 
 
 def _redundancy_notes(design: Design, solution: Solution) -> tuple[str, ...]:

@@ -62,10 +62,7 @@ class Goodness:
     def criteria(self) -> tuple[float, float, float]:
         """AIC, AICc and BIC of y itself, also when ln y was fitted."""
         fit, estimate = self.fit, self.fit.estimate
-        offset = weights_offset(self.weights)
-        if fit.log_scale:
-            offset += 2 * float(fit.problem.response.sum())
-        rank = fit.observations - estimate.df_residual
+        rank, offset = fit.observations - estimate.df_residual, likelihood_offset(fit)
         return information_criteria(estimate.residual_norm, fit.observations, rank, offset)
 
     @property
@@ -79,6 +76,12 @@ class Goodness:
 def weights_offset(weights: Array | None) -> float:
     """What weights add to −2 times the log-likelihood."""
     return 0.0 if weights is None else -float(np.log(weights).sum())
+
+
+def likelihood_offset(fit: Fit) -> float:
+    """What weights, and fitting ln y, add to −2 times the log-likelihood of y."""
+    offset = weights_offset(fit.sample.weights)
+    return offset + 2 * float(fit.problem.response.sum()) if fit.log_scale else offset
 
 
 def information_criteria(

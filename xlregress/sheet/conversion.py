@@ -98,9 +98,9 @@ def _distinct(column: RawColumn | Array) -> tuple[list[Any], Indices]:
             # FALSE is what IF(test, x) leaves; as a key it would pass for 0.
             kept = [(None if cell is False else cell,) for cell in cells]
             return _distinct(RawColumn(kept, 0, numbers))
-    return list(places), np.frombuffer(bytes(found), np.uint8) if len(places) < 256 else np.array(
-        found
-    )
+    # Bytes become an array several times faster than a list does.
+    codes = np.frombuffer(bytes(found), np.uint8) if len(places) < 256 else np.array(found)
+    return list(places), codes
 
 
 def _levels(distinct: list[Any], codes: Indices, source: Source) -> Values:

@@ -169,6 +169,15 @@ def _from_text(text: str) -> Options:
     return build_options(option_pairs(((text,),)))
 
 
+def options_without(text: str, *names: str) -> str:
+    """The other options, written out again."""
+    return "; ".join(
+        name if value is None else f"{name}={label_text(value)}"
+        for name, value in option_pairs(((text,),))
+        if option_key(name) not in names
+    )
+
+
 def refuse_formula_options(text: str, *others: str) -> None:
     """For callers that lay the results out themselves."""
     for name, _ in option_pairs(((text,),)):

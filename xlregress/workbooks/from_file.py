@@ -7,11 +7,10 @@ from datetime import date
 from pathlib import Path
 
 from xlregress.core.errors import RegressionError, listing
-from xlregress.core.model import FAMILIES
 from xlregress.files import DataTable, read_table
-from xlregress.sheet.models import CURVES
+from xlregress.sheet.models import is_model_name
 from xlregress.sheet.option_text import option_pairs
-from xlregress.sheet.options import option_key, read_options, refuse_formula_options
+from xlregress.sheet.options import read_options, refuse_formula_options
 from xlregress.workbooks.book import Column
 from xlregress.workbooks.study import Study, is_numeric
 
@@ -106,8 +105,7 @@ def _as_numbers(column: Column) -> Column:
 def _default_xs(
     table: DataTable, others: list[int], model: str, options: str
 ) -> tuple[list[Column], list[str]]:
-    is_named = option_key(model) in map(option_key, (*FAMILIES, *CURVES))
-    if not is_named and any(_mentions(model, table.header[i]) for i in others):
+    if not is_model_name(model) and any(_mentions(model, table.header[i]) for i in others):
         named = [i for i in others if _mentions(f"{model} {options}", table.header[i])]
         return [_column(table, i) for i in named], []
     values = " ".join(str(value) for _, value in option_pairs(((options,),)))

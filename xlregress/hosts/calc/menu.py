@@ -5,7 +5,7 @@ from typing import Any
 from xlregress.hosts.calc.xcu import group, node, texts, values
 from xlregress.hosts.commands import catalogue, guides
 from xlregress.workbooks import styles
-from xlregress.workbooks.templates.form import MODELS
+from xlregress.workbooks.templates.form import LEVELS, MODELS
 
 COMMANDS, BINDER = "org.xlregress.Commands", "org.xlregress.Binder"
 _IN_CALC = values(Context="com.sun.star.sheet.SpreadsheetDocument")
@@ -19,7 +19,7 @@ def settings() -> dict[str, Any]:
         "services": [COMMANDS, BINDER],
         "heeded": {name: entry.settings for name, entry in catalogue.ANALYSES.items()},
         "settings": catalogue.SETTINGS,
-        "choices": {"model": MODELS, "level": catalogue.LEVELS},
+        "choices": {"model": MODELS, "level": LEVELS},
         "example_sheet": guides.EXAMPLE_SHEET,
         "table_look": {
             "CharFontName": "Calibri",

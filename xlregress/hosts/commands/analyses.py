@@ -20,9 +20,8 @@ class _OnOwnData(Form):
         self, title: str, sheet: str, study: Study, request: Request, hint: str = ""
     ) -> None:
         study.analysis  # noqa: B018  # fails with the reason, if there can be no fit
-        # Not live at first, for a template's limit on rows does not apply.
-        super().__init__(Book(title), study, len(study.xs), is_example=False)
-        self.book, self.live = Book(title, request.live, request.taken), request.live
+        book = Book(title, request.live, request.taken)
+        super().__init__(book, study, len(study.xs), is_example=False)
         self._sheet, self._hint = sheet, hint
 
     def start(self, *_: Any, widths: Sequence[int] = sections.RESULT_WIDTHS, **__: Any) -> Page:

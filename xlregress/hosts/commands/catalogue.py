@@ -116,4 +116,3 @@ SETTINGS = {
         "Results follow edits to your data. Untick it for values, which need no add-in.",
     ),
 }
-LEVELS = ("90%", "95%", "99%")

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from xlregress.core.errors import RegressionError
 from xlregress.sheet.cells import Grid
-from xlregress.sheet.grids import label_text, used_rows
+from xlregress.sheet.grids import used_rows
 from xlregress.sheet.layout import lay_out
-from xlregress.sheet.option_text import option_pairs
-from xlregress.sheet.options import option_key, read_options, refuse_formula_options
+from xlregress.sheet.options import options_without, read_options, refuse_formula_options
 from xlregress.workbooks import Column, References, Study
 from xlregress.workbooks.book import Area
 from xlregress.workbooks.study import Given, literal, with_headers
@@ -108,11 +107,9 @@ class Request:
     @property
     def options_but_labels(self) -> str:
         """Columns that have been picked always carry a name, whatever their cells had."""
-        pairs = list(option_pairs(((self.options,),)))
-        kept = [pair for pair in pairs if option_key(pair[0]) != "labels"]
-        if len(kept) == len(pairs):
+        if read_options(self.options).labels is None:
             return self.options
-        return "; ".join(n if value is None else f"{n}={label_text(value)}" for n, value in kept)
+        return options_without(self.options, "labels")
 
     def _picked(
         self, strips: list[_Strip], grid: Grid, names: Sequence[str], rows: range, labelled: bool

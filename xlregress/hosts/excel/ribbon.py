@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from xlregress.hosts.commands import catalogue
 from xlregress.hosts.commands.catalogue import Analysis, Tool
-from xlregress.workbooks.templates.form import MODELS
+from xlregress.workbooks.templates.form import LEVELS, MODELS
 
 _NAMESPACE = "http://schemas.microsoft.com/office/2009/07/customui"
 # Office's own pictures. One that a version of Excel lacks is left blank.
@@ -48,7 +48,7 @@ def ribbon_xml() -> str:
 
 
 def _settings(group: Element) -> None:
-    choices: dict[str, Iterable[str]] = {"model": MODELS, "level": catalogue.LEVELS}
+    choices: dict[str, Iterable[str]] = {"model": MODELS, "level": LEVELS}
     typed = {"getText": "XlregressSetting", "onChange": "XlregressTyped", "sizeString": "W" * 11}
     ticked = {"getPressed": "XlregressSetting", "onAction": "XlregressTicked"}
     for name, tool in catalogue.SETTINGS.items():

@@ -12,6 +12,8 @@ from xlregress.workbooks.study import Study, is_numeric
 from xlregress.workbooks.templates import fits, new_points, ranking, scale
 from xlregress.workbooks.templates.form import Form
 
+MOST_LIVE_ROWS = 9_000
+
 
 class Template(NamedTuple):
     build: Callable[[Form], None]
@@ -58,6 +60,11 @@ def template(
         raise RegressionError(
             f"{name} takes one x, a column of numbers, not {listing(x.name for x in study.xs)}. "
             "Choose one with --x, or use multiple_regression."
+        )
+    if study and live and len(study.y.cells) > MOST_LIVE_ROWS:
+        raise RegressionError(
+            f"A live template holds up to {MOST_LIVE_ROWS:,} rows, but the data has "
+            f"{len(study.y.cells):,}. Leave out --live."
         )
     title = name.replace("_", " ").capitalize()
     form = Form(Book(title, live, taken), study or chosen.example, chosen.predictors, study is None)

@@ -10,9 +10,7 @@ from xlsxwriter.utility import quote_sheetname
 
 from xlregress.core.errors import RegressionError, count
 from xlregress.sheet.cells import Cell
-from xlregress.sheet.grids import label_text
-from xlregress.sheet.option_text import option_pairs
-from xlregress.sheet.options import option_key, read_options
+from xlregress.sheet.options import options_without, read_options
 from xlregress.workbooks import pages, sections, styles
 from xlregress.workbooks.book import Area, Book, Column, Page
 from xlregress.workbooks.plots import Plots, numbers
@@ -20,10 +18,11 @@ from xlregress.workbooks.study import References, Study, literal
 from xlregress.workbooks.styles import style
 from xlregress.workbooks.tables import Strip, padded, table, widths_for
 
-ROWS, MOST_ROWS, NEW_POINTS = 1_000, 9_000, 100
+ROWS, NEW_POINTS = 1_000, 100
 MODELS = (
     "linear", "quadratic", "cubic", "logarithmic", "hyperbolic", "exponential", "growth", "power",
 )  # fmt: skip
+LEVELS = ("90%", "95%", "99%")
 _NO_ADD_IN = (
     'These formulas need xlregress: run "xlregress install" in a terminal, then open the workbook '
     "again."
@@ -49,11 +48,6 @@ class Form:
         self.live, self.predictors = live, max(predictors, len(study.xs))
         self.data_sheet = ""
         self.rows = -(-len(study.y.cells) // ROWS) * ROWS
-        if live and self.rows > MOST_ROWS:
-            raise RegressionError(
-                f"A live template holds up to {MOST_ROWS:,} rows, but the data has "
-                f"{len(study.y.cells):,}. Leave out --live."
-            )
 
     def start(
         self,
@@ -109,15 +103,11 @@ class Form:
 
     @property
     def level(self) -> Setting:
-        level, choices = read_options(self.study.options).level, ("90%", "95%", "99%")
-        return Setting("level", "Confidence level", level, "For every test and limit.", choices)
+        level = read_options(self.study.options).level
+        return Setting("level", "Confidence level", level, "For every test and limit.", LEVELS)
 
     def more_options(self, *set_apart: str) -> Setting:
-        text = "; ".join(
-            name if value is None else f"{name}={label_text(value)}"
-            for name, value in option_pairs(((self.study.options,),))
-            if option_key(name) not in ("level", *set_apart)
-        )
+        text = options_without(self.study.options, "level", *set_apart)
         return Setting("more_options", "More options", text, "Optional, such as totals=keep.")
 
     @cached_property

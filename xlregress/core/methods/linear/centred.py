@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array, all_finite, row_norms
+from xlregress.core.arrays import Array, row_norms
+from xlregress.core.basis import refuse_overflow
 from xlregress.core.design import Design
 from xlregress.core.errors import NumericalError, RegressionError, listing
 from xlregress.core.estimate import Estimate
@@ -47,13 +48,6 @@ class Plane(NamedTuple):
             return means, np.full(len(means), math.nan)
         rows = offsets @ self.root[intercept:]
         return means, row_norms(rows + self.root[0] if intercept else rows)
-
-
-def refuse_overflow(coefficients: Array) -> None:
-    if not all_finite(coefficients):
-        raise NumericalError(
-            "The coefficients are too large for a cell. Express x and y in other units."
-        )
 
 
 def restatement(design: Design, centres: Array) -> Array:

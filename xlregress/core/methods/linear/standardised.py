@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrcon
 
 from xlregress.core.arrays import ROUNDOFF, Array, row_norms, triangular_factor
+from xlregress.core.basis import nothing_varies
 from xlregress.core.design import Design
 from xlregress.core.errors import NumericalError, listing
 from xlregress.core.estimate import Estimate
@@ -44,10 +45,7 @@ class Standardised:
         self.data, self.centres, self.level = data, centres[:-1], float(centres[-1])
         self.y_scale = float(self.scales[-1])
         if not self.varies[:-1].any():
-            raise NumericalError(
-                f"No predictor varies: {listing(v.name for v in problem.model.inputs)} cannot "
-                f"explain {problem.sample.y_name}. Add rows with other x."
-            )
+            raise nothing_varies((v.name for v in problem.model.inputs), problem.sample.y_name)
 
     def factor(self) -> Array:
         """R with R′R = data @ data′, and no more rows than either side of `data`."""

@@ -10,11 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from xlregress.core.arrays import ROUNDOFF, Array, norm, row_norms
-from xlregress.core.basis import Basis
+from xlregress.core.basis import Basis, refuse_overflow
 from xlregress.core.covariance import wald_f
 from xlregress.core.errors import RegressionError
 from xlregress.core.estimate import Coordinates, Estimate
-from xlregress.core.methods.linear.centred import refuse_overflow
 from xlregress.core.methods.ols import least_squares
 from xlregress.core.problem import Problem
 from xlregress.core.table import Table

@@ -8,7 +8,7 @@ import numpy as np
 from xlregress.core.arrays import Array, norm
 from xlregress.core.errors import NumericalError, RegressionError
 from xlregress.core.fit import Fit
-from xlregress.core.goodness import information_criteria, weights_offset
+from xlregress.core.goodness import information_criteria, likelihood_offset
 from xlregress.core.methods.local.moments import inverted, moments, squared_distances, times
 
 MOST_ROWS, MOST_ROWS_SEARCHED, MOST_TERMS, MOST_COORDINATES = 20_000, 5_000, 20, 3
@@ -75,8 +75,7 @@ class _Surface:
         self.weights = np.ones(len(places)) if fit.sample.weights is None else fit.sample.weights
         self.unit = fit.estimate.residual_norm or 1.0
         self.terms, self.y = self.basis.coordinates.T, fit.estimate.residuals / self.unit
-        self._offset = weights_offset(fit.sample.weights)
-        self._offset += 2 * float(fit.problem.response.sum()) if fit.log_scale else 0.0
+        self._offset = likelihood_offset(fit)
 
     def solve(self, width: float, with_squares: bool) -> tuple[Array, Array, Array, Array, float]:
         """Steps from the global fit, inverse Gram matrices, `squares`, residuals and the trace."""

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from xlregress.core.arrays import Array, mean, norm, ratio
+from xlregress.core.basis import nothing_varies
 from xlregress.core.design import Design
-from xlregress.core.errors import NumericalError, RegressionError, listing
+from xlregress.core.errors import RegressionError
 from xlregress.core.estimate import Estimate
 from xlregress.core.methods.local.moments import Moments, times
 from xlregress.core.problem import Problem
@@ -44,10 +45,7 @@ class Data:
         lowest, highest = matrix.min(axis=0), matrix.max(axis=0)
         self._kept = np.flatnonzero(highest > lowest)
         if not len(self._kept):
-            raise NumericalError(
-                f"No predictor varies: {listing(names)} cannot explain {sample.y_name}. Add rows "
-                "with other x."
-            )
+            raise nothing_varies(names, sample.y_name)
         self.names = [names[j] for j in self._kept]
         self.notes = tuple(
             f"{name} does not vary and was left out." for name in names if name not in self.names
