@@ -1,4 +1,4 @@
-"""Array types, and the few reductions that must survive values near 1e±150."""
+"""Array types, and the few reductions that must survive values near 1e±150 or a million rows."""
 
 import math
 from typing import TypeAlias
@@ -11,6 +11,12 @@ Indices: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
 ROUNDOFF = 2.0**-53  # the largest relative error of one rounding
+BLOCK_CELLS = 48_000  # a block of this many numbers stays in the processor's cache
+
+
+def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS, fewest: int = 512) -> list[slice]:
+    step = max(cells // width, fewest)
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
 def all_finite(values: Array) -> bool:
@@ -60,7 +66,11 @@ def spread(values: Array, weights: Array | None = None) -> float:
 
 
 def triangular_factor(matrix: Array) -> Array:
-    """R of the QR decomposition."""
+    """R of the QR decomposition. A tall matrix has that of its blocks' own, stacked."""
+    rows, width = matrix.shape
+    if matrix.size > BLOCK_CELLS and rows > 32 * width:
+        parts = row_blocks(rows, width, fewest=16 * width)
+        matrix = np.vstack([np.linalg.qr(matrix[part], mode="r") for part in parts])
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 

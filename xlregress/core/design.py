@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from xlregress.core.arrays import Array, all_finite, norm
+from xlregress.core.arrays import Array, all_finite, norm, row_blocks
 from xlregress.core.categories import Coding, code_categories
 from xlregress.core.domain import undefined, values_of
 from xlregress.core.expression import Call
@@ -70,10 +70,11 @@ class Design:
         for j, factors in enumerate(self._factors(table)):
             if len(factors) > 1:
                 low = np.zeros((len(self.columns), len(table.matrix))) if low is None else low
-                pair = (factors[0], low[j])
-                for factor in factors[1:]:
-                    pair = doubled.times(pair, factor)
-                low[j] = np.nan_to_num(pair[1], nan=0.0, posinf=0.0, neginf=0.0)
+                for part in row_blocks(len(table.matrix), 1, doubled.BLOCK_CELLS):
+                    pair = (factors[0][part], low[j, part])
+                    for factor in factors[1:]:
+                        pair = doubled.times(pair, factor[part])
+                    low[j, part] = np.where(np.isfinite(pair[1]), pair[1], 0.0)
         return None if low is None else low.T
 
     def sizes(self, sample: Sample) -> list[float]:

@@ -12,6 +12,7 @@ from xlregress.core.arrays import Array
 
 Pair: TypeAlias = tuple[Array, Array]
 Real = TypeVar("Real", float, Array)
+BLOCK_CELLS = 12_000  # few, since each operation here makes many arrays of its operands' size
 
 
 def two_sum(a: Array, b: Array) -> Pair:

@@ -11,9 +11,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from xlregress.core.arrays import ROUNDOFF, Array, row_norms
+from xlregress.core.arrays import BLOCK_CELLS, ROUNDOFF, Array, row_blocks, row_norms
 from xlregress.core.solver.doubled import two_product
-from xlregress.core.solver.solution import BLOCK_CELLS, Solution, row_blocks, stack
+from xlregress.core.solver.solution import Solution, stack
 
 # Up to this many rows we promise 13 digits; above, 1e-10 of the coefficient or its standard error.
 SMALL_ROWS = 500
@@ -71,8 +71,13 @@ def solve(
         return None
 
     def evaluate(new: Array, _: Callable[[], Array | None]) -> tuple[Array, Array]:
-        data = (stack(new, 0.0, intercept) - offsets)[:-1]
-        return slopes.dot(data) + shifts[-1], root.T.dot(data).T
+        means, coordinates = np.empty(len(new)), np.empty((width - 1, len(new)))
+        for part in row_blocks(len(new), width):
+            data = stack(new[part], 0.0, intercept)[:-1]
+            data -= offsets[:-1]
+            means[part] = slopes.dot(data) + shifts[-1]
+            np.matmul(root.T, data, out=coordinates[:, part])
+        return means, coordinates.T
 
     coefficients, full_root = slopes.copy(), root.copy()
     if intercept:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import ROUNDOFF, Array, norm, power_of_two_scale
+from xlregress.core.arrays import ROUNDOFF, Array, norm, power_of_two_scale, row_blocks
 from xlregress.core.solver import doubled
-from xlregress.core.solver.solution import Solution, row_blocks, stack
+from xlregress.core.solver.solution import Solution, stack
 
 # A column is redundant when it is within this share of the numbers that it is made from.
 REDUNDANCY = 2.0**-50
@@ -65,7 +65,7 @@ def solve(
     sweep = _sweep(gram, np.eye(len(gram)), [], spreads, sizes)
     for _ in range(_MOST_PASSES):
         transform, moments = sweep.transform, np.zeros((2, len(gram)))
-        for part in row_blocks(len(y), len(gram), 12_000):
+        for part in row_blocks(len(y), len(gram), doubled.BLOCK_CELLS):
             data, error = scaling.apply(x[part], y[part], None if low is None else low[part])
             pair = doubled.matmul(transform.T, data, b_low=error)
             product[:, part] = pair[0]
@@ -90,8 +90,12 @@ def solve(
 
     def evaluate(new: Array, new_low: Callable[[], Array | None]) -> tuple[Array, Array]:
         # y's row enters as 0 − ȳ, so what is left of it is minus the prediction.
-        (prediction, _), coordinates = predict(new, new_low())
-        return prediction / scale[-1], coordinates
+        means, coordinates = np.empty(len(new)), np.empty((len(new), whitening.shape[1]))
+        lost = new_low()
+        for part in row_blocks(len(new), len(gram), doubled.BLOCK_CELLS):
+            found = predict(new[part], None if lost is None else lost[part])
+            (means[part], _), coordinates[part] = found
+        return means / scale[-1], coordinates
 
     high, rest = doubled.two_sum(-transform[:-1, -1], transform[:-1] @ correction)
     root = transform[:-1] @ whitening * unit

@@ -7,8 +7,6 @@ import numpy as np
 
 from xlregress.core.arrays import Array
 
-BLOCK_CELLS = 48_000  # a block of this many numbers stays in the processor's cache
-
 
 class Solution(NamedTuple):
     """Least squares of y on [1, x]; without an intercept, on x.
@@ -36,8 +34,3 @@ def stack(x: Array, y: Array | float, intercept: bool) -> Array:
     block[intercept:-1] = x.T
     block[-1] = y
     return block
-
-
-def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
-    step = max(cells // width, 512)
-    return [slice(start, start + step) for start in range(0, rows, step)]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from xlregress.core.arrays import Array
+from xlregress.core.arrays import Array, triangular_factor
 from xlregress.core.errors import RegressionError
 from xlregress.core.estimate import Estimate
 from xlregress.core.methods.linear.lasso_path import lasso_path
@@ -51,13 +51,16 @@ def _cross_validate(standard: Standardised, gram: Array, penalties: Array) -> Ar
     """The mean squared error for each penalty. Rows are dealt to the folds in turn, like cards."""
     errors, weights = np.zeros(len(penalties)), standard.problem.sample.weights
     shares = np.ones(len(standard.constant)) if weights is None else weights / weights.max()
+    total = shares.sum()
     for fold in range(min(FOLDS, len(shares))):
         held, constant = standard.data[:, fold::FOLDS].copy(), standard.constant[fold::FOLDS]
-        kept = 1 - shares[fold::FOLDS].sum() / shares.sum()
+        kept = 1 - shares[fold::FOLDS].sum() / total
         means = -(held @ constant) / kept  # of the other rows, since all together have mean 0
         rest = (gram - held @ held.T) / kept - means[:, None] * means
         slopes = lasso_path(rest[:-1, :-1], rest[-1, :-1], penalties)
         held -= means[:, None] * constant
+        if held.shape[1] > 100 * len(held):
+            held = triangular_factor(held.T).T  # a few rows with the same sums of squares
         misses = slopes @ held[:-1] - held[-1]
         errors += np.einsum("ij,ij->i", misses, misses)
     return errors

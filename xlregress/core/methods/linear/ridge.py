@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from xlregress.core.arrays import Array
+from xlregress.core.arrays import Array, row_blocks
 from xlregress.core.estimate import Estimate
 from xlregress.core.methods.linear.standardised import (
     Standardised,
@@ -13,7 +13,6 @@ from xlregress.core.methods.linear.standardised import (
     unpenalised,
 )
 from xlregress.core.problem import Problem
-from xlregress.core.solver.solution import row_blocks
 
 PENALTIES = np.logspace(3, -6, 91)
 

@@ -1,11 +1,11 @@
 """Least squares around each of many points, from kernel-weighted sums over the data."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array
+from xlregress.core.arrays import Array, row_blocks
 
 _BLOCK_CELLS = 65_536  # points × rows held at once, which stay in the processor's cache
 
@@ -18,9 +18,8 @@ class Moments(NamedTuple):
     squares: Array  # Σ k²·w·z·z′, from which variances follow
 
 
-def blocks(points: int, rows: int) -> Iterator[slice]:
-    step = max(_BLOCK_CELLS // rows, 8)
-    return (slice(first, min(first + step, points)) for first in range(0, points, step))
+def blocks(points: int, rows: int) -> list[slice]:
+    return row_blocks(points, rows, _BLOCK_CELLS, fewest=8)
 
 
 def squared_distances(points: Array, data: Array) -> Array:
