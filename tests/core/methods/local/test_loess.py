@@ -79,6 +79,16 @@ def test_running_sums_lose_no_digits_that_matter(shape, span):
     assert fitted[::25] == pytest.approx(by_definition(x, y, x[::25], span), abs=1e-8)
 
 
+def test_a_long_series_and_scattered_forecasts_follow_the_definition():
+    random = np.random.default_rng(4)
+    x, weights = random.gamma(2, size=60_000), random.uniform(0.5, 2, 60_000)
+    y = np.sin(x) + random.normal(size=len(x))
+    fit = xlregress.fit(y, x, method="loess", weights=weights)
+    expected = by_definition(x, y, x[::3000], 0.75, weights)
+    assert fit.fitted[::3000] == pytest.approx(expected, abs=1e-9)
+    assert fit.forecast(x[::3000]) == pytest.approx(expected, abs=1e-9)
+
+
 def test_a_quadratic_surface_is_reproduced_with_a_column_of_two_values():
     flag = 1.0 * (ROW % 2)
     y = 3 + U - U * U / 5 + flag * (2 + U)

@@ -129,8 +129,12 @@ class _Loess:
     def _by_powers(self, points: Array) -> Smoothed:
         x = self.x[:, 0]
         radii = power_sums.radii_along(x, points, self.neighbours) * self.stretch
-        sums, terms, sizes = power_sums.quadratic_moments(x, self.y, self.weights, points, radii)
-        return smoothed(sums, inverted(sums.gram, sizes, _MOST_LOSS / 10), terms)
+        parts = power_sums.quadratic_moments(x, self.y, self.weights, points, radii)
+        found = [
+            smoothed(sums, inverted(sums.gram, sizes, _MOST_LOSS / 10), terms)
+            for sums, terms, sizes in parts
+        ]
+        return Smoothed(*np.concatenate(found, axis=1))
 
     def _mended(self, points: Array, found: Smoothed) -> Smoothed:
         """With the points that sums could not serve done one by one."""
