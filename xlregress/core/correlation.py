@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array, Indices, all_finite, power_of_two_scale, triangular_factor
+from xlregress.core.arrays import Array, all_finite, power_of_two_scale, triangular_factor
 from xlregress.core.errors import NumericalError, RegressionError
+from xlregress.core.ranks import codes_of, kendall_tau, midranks
 
 MOST_KENDALL_WORK = 100_000_000
 MOST_SPEARMAN_WORK = 2_000_000_000
@@ -36,10 +37,10 @@ def covariance(columns: Array, sample: bool) -> Association:
 
 def spearman(columns: Array) -> Association:
     present = ~np.isnan(columns)
-    codes = [np.unique(column, return_inverse=True)[1] for column in columns]
+    codes = list(map(codes_of, columns))
     ranks = np.full(columns.shape, np.nan)
     for row, code, known in zip(ranks, codes, present, strict=True):
-        row[known] = _midranks(code[known])
+        row[known] = midranks(code[known])
     result = pearson(ranks)
     own = result.counts.diagonal()
     # Where one column has gaps that the other lacks, the ranks of the shared rows differ.
@@ -47,27 +48,22 @@ def spearman(columns: Array) -> Association:
     _limit_pairs(len(unequal), columns.shape[1], MOST_SPEARMAN_WORK, "Spearman's r with gaps")
     for i, j in unequal.tolist():
         shared = np.flatnonzero(present[i] & present[j])
-        a, b = _midranks(codes[i][shared]), _midranks(codes[j][shared])
+        a, b = midranks(codes[i][shared]), midranks(codes[j][shared])
         result.values[i, j] = result.values[j, i] = (a @ b) / np.sqrt((a @ a) * (b @ b))
     return result
 
 
 def kendall(columns: Array) -> Association:
     """Tau-b."""
-    from scipy.stats import kendalltau
-
     _limit_pairs(math.comb(len(columns), 2), columns.shape[1], MOST_KENDALL_WORK, "Kendall's tau")
     base, present = pearson(columns), ~np.isnan(columns)
     tau, p_values = base.values, np.full_like(base.values, np.nan)
-    # Ranks in the smallest type that holds them sort several times faster than the values.
-    small = np.min_scalar_type(columns.shape[1])
-    ranks = [np.unique(column, return_inverse=True)[1].astype(small) for column in columns]
+    codes = list(map(codes_of, columns))
     for i, j in combinations(range(len(columns)), 2):
         if not np.isnan(tau[i, j]):
-            shared = np.flatnonzero(present[i] & present[j])
-            result = kendalltau(ranks[i][shared], ranks[j][shared])
-            tau[i, j] = tau[j, i] = result.statistic
-            p_values[i, j] = p_values[j, i] = result.pvalue
+            shared = present[i] & present[j]
+            tau[i, j], p_values[i, j] = kendall_tau(codes[i][shared], codes[j][shared])
+            tau[j, i], p_values[j, i] = tau[i, j], p_values[i, j]
     return Association(tau, base.counts, p_values)
 
 
@@ -101,12 +97,6 @@ def _limit_pairs(pairs: int, rows: int, most: int, what: str) -> None:
             f"{what} is worked out pair by pair, up to {most:,} pairs × rows, and this has "
             f"{pairs:,} pairs of columns. Select fewer columns, or use correlation=pearson."
         )
-
-
-def _midranks(codes: Indices) -> Array:
-    """Ranks about their mean, ties sharing theirs, from each value's place among the distinct."""
-    ties = np.bincount(codes)
-    return (np.cumsum(ties) - (ties + len(codes)) / 2)[codes]
 
 
 def _centred(columns: Array, missing: np.ndarray | None) -> tuple[Array, Array]:

@@ -1,7 +1,7 @@
 """Order statistics of the slopes between all pairs of points, without listing them all.
 
 The pairs with a slope below t are those that sorting by y − t·x takes out of x's order, and
-Kendall's tau counts those in n·log n.
+a merge sort counts those in n·log n.
 """
 
 import math
@@ -12,6 +12,7 @@ import numpy as np
 
 from xlregress.core.arrays import ROUNDOFF, Array, Indices
 from xlregress.core.methods.linear.step import middle
+from xlregress.core.ranks import inversions
 
 _FEW_POINTS = 700
 _FEW_SLOPES = 200
@@ -70,7 +71,7 @@ class _Search:
             slope = probes.pop() if probes else self._probe(low, high, rank, gap > gaps[-2] / 2)
             if not low.slope < slope < high.slope:
                 return self._pick(low, high, rank)
-            self.cuts.append(_Cut(slope, _inversions(self._order(slope))))
+            self.cuts.append(_Cut(slope, inversions(self._order(slope))))
             gaps.append(gap)
 
     def _probe(self, low: _Cut, high: _Cut, rank: int, stalled: bool) -> float:
@@ -110,11 +111,3 @@ class _Search:
 
     def _between(self, first: Indices, second: Indices) -> Array:
         return (self.y[second] - self.y[first]) / (self.x[second] - self.x[first])
-
-
-def _inversions(order: Indices) -> int:
-    from scipy.stats import kendalltau
-
-    size = len(order)
-    tau = kendalltau(np.arange(size), order, method="asymptotic").statistic
-    return round(size * (size - 1) / 4 * (1 - tau))
