@@ -9,7 +9,7 @@ from xlregress.core.arrays import Array, Indices, Mask
 
 # At each x, the curve and the half-width of its band.
 Band = Callable[[Array], tuple[Array, Array]]
-_BATCH = 2_000  # readings compared with the grid at once
+_BATCH = 1_000  # readings compared with the grid at once
 
 
 class Readings(NamedTuple):
@@ -56,33 +56,35 @@ class _Curve(NamedTuple):
             nothing = np.full(len(targets), np.nan)
             return Readings(nothing, nothing, nothing, nothing > 0, nothing > 0)
         grid, gaps = self.grid, self.means - targets[:, None]
-        crossings = (gaps[:, 1:] >= 0) != (gaps[:, :-1] >= 0)
+        above = gaps >= 0
+        crossings = above[:, 1:] != above[:, :-1]
         distance = np.maximum(np.maximum(self.lowest - grid[:-1], grid[1:] - self.highest), 0.0)
-        ambiguous = crossings[:, distance == 0].sum(axis=1) > 1
-        cell = np.where(crossings, distance, np.inf).argmin(axis=1)
+        ambiguous = np.count_nonzero(crossings[:, distance == 0], axis=1) > 1
+        nearest_first = np.argsort(distance, kind="stable")
+        cell = nearest_first[crossings.take(nearest_first, axis=1).argmax(axis=1)]
         x = _roots(lambda at: self.band(at)[0] - targets, grid[cell], grid[cell + 1])
         # A jump across a pole changes sign too, but never comes near the target.
         missed = np.abs(self.band(x)[0] - targets) > 1e-6 * np.abs(np.diff(self.means))[cell] + (
             1e-12 * np.abs(targets)
         )
         x[ambiguous | missed | ~crossings.any(axis=1)] = np.nan
-        outside = np.abs(gaps) > self.margins
-        lower, upper = (self._limit(x, cell, targets, outside, side) for side in (-1, 1))
+        lower, upper = self._limits(x, cell, targets, np.abs(gaps, out=gaps) > self.margins)
         return Readings(x, lower, upper, (x < self.lowest) | (x > self.highest), ambiguous)
 
-    def _limit(self, x: Array, cell: Indices, targets: Array, outside: Mask, side: int) -> Array:
-        """Where the band first leaves the target, going from x to one side."""
-        steps = side * (np.arange(len(self.grid)) - cell[:, None] - 0.5)
-        steps = np.where(outside & (steps > 0), steps, np.inf)
-        far, found = steps.argmin(axis=1), np.isfinite(steps.min(axis=1) + x)
-        beside = np.clip(far - side, 0, len(self.grid) - 1)
-        near = np.where(steps.min(axis=1) < 1, x, self.grid[beside])
+    def _limits(self, x: Array, cell: Indices, targets: Array, outside: Mask) -> Array:
+        """Where the band first leaves the target, going from x to the left and to the right."""
+        grid, last = self.grid, len(self.grid) - 1
+        on_right = np.arange(len(grid), dtype=np.int16) > cell.astype(np.int16)[:, None]
+        left, right = outside & ~on_right, outside & on_right
+        far = np.array([last - left[:, ::-1].argmax(axis=1), right.argmax(axis=1)])
+        found = np.array([left.any(axis=1), right.any(axis=1)]) & np.isfinite(x)
+        beside = grid[np.clip(far + np.array([[1], [-1]]), 0, last)]
+        near, ends = np.where(far == [cell, cell + 1], x, beside), grid[far]
 
         def excess(at: Array) -> Array:
-            means, margins = self.band(at)
+            means, margins = (part.reshape(at.shape) for part in self.band(at.ravel()))
             return np.abs(means - targets) - margins
 
-        ends = self.grid[far]
         return np.where(found, _roots(excess, np.where(found, near, ends), ends), np.nan)
 
 
@@ -92,7 +94,8 @@ def _roots(function: Callable[[Array], Array], a: Array, b: Array) -> Array:
     b, at_b = np.where(at_a * at_b > 0, a, b), np.where(at_a * at_b > 0, at_a, at_b)
     tolerance = 1e-13 * np.abs(b - a) + 4e-16 * np.abs(b)
     for _ in range(60):
-        step = np.nan_to_num((b - a) * (at_b / (at_b - at_a)), posinf=0.0, neginf=0.0)
+        step = (b - a) * (at_b / (at_b - at_a))
+        step[~np.isfinite(step)] = 0.0
         if not (np.abs(step) > tolerance).any():
             return b - step
         at_new = function(b - step)

@@ -53,7 +53,7 @@ def _solve_pairs(data: Array, weights: Array, intercept: bool) -> Windows:
     triangle[~sound] = np.eye(width)
 
     columns = np.ascontiguousarray(orthonormal.transpose(2, 0, 1))
-    factor = _cholesky(_window_sums(columns[:, None] * columns))  # width × width × block × window
+    factor = _window_factors(columns)  # width × width × block × window
     pivots = np.einsum("ii...->i...", factor)
     trusted = (pivots > 3e-3).all(axis=0) & sound[:, None]
     effects = np.einsum("ijbw,bj->ibw", factor, triangle[:, :, -1])
@@ -75,17 +75,20 @@ def _solve_pairs(data: Array, weights: Array, intercept: bool) -> Windows:
 def _window_sums(values: Array) -> Array:
     """Along a last axis two windows long: the sum of each window that starts in the first half."""
     window = values.shape[-1] // 2
-    sums = np.cumsum(values[..., window - 1 :: -1], axis=-1)[..., ::-1].copy()
+    sums = np.empty((*values.shape[:-1], window))
+    np.cumsum(values[..., window - 1 :: -1], axis=-1, out=sums[..., ::-1])
     sums[..., 1:] += np.cumsum(values[..., window:-1], axis=-1)
     return sums
 
 
-def _cholesky(grams: Array) -> Array:
-    """Upper triangles for a stack of matrices along the last axes; NaN where one is singular."""
-    factor = np.zeros_like(grams)
-    for j in range(len(grams)):
-        row = grams[j, j:] - np.einsum("i...,ik...->k...", factor[:j, j], factor[:j, j:])
-        factor[j, j:] = row / np.sqrt(row[0])
+def _window_factors(columns: Array) -> Array:
+    """The upper Cholesky factor of each window's Gram matrix; NaN where that is singular."""
+    width, blocks, rows = columns.shape
+    factor = np.zeros((width, width, blocks, rows // 2))
+    for j in range(width):
+        row = _window_sums(columns[j] * columns[j:])
+        row -= np.einsum("i...,ik...->k...", factor[:j, j], factor[:j, j:])
+        np.divide(row, np.sqrt(row[0]), out=factor[j, j:])
     return factor
 
 
