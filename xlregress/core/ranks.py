@@ -22,7 +22,7 @@ def midranks(codes: Indices) -> Array:
     """Ranks about their mean, ties sharing theirs."""
     ties = np.bincount(codes)
     if len(ties) == len(codes) == np.count_nonzero(ties):
-        return codes - (len(codes) - 1) / 2
+        return codes.astype(float) - (len(codes) - 1) / 2
     return (np.cumsum(ties) - (ties + len(codes)) / 2).take(codes)
 
 

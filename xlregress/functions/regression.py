@@ -15,7 +15,8 @@ from xlregress.sheet.grids import as_grid, is_word
 from xlregress.sheet.models import model_text
 from xlregress.sheet.new_points import read_new_points
 from xlregress.sheet.options import NO_OPTIONS, Options
-from xlregress.sheet.output import Output, as_cell, figures
+from xlregress.sheet.output import Output, figures
+from xlregress.sheet.result_cells import as_cell
 from xlregress.sheet.scalars import correlation_argument, is_scalar, positive_argument
 from xlregress.sheet.tables import coefficients, comparison, model_statistics, rows, scales, summary
 

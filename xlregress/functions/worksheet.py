@@ -14,7 +14,8 @@ from xlregress.functions.example_sheet import Ref
 from xlregress.sheet.cells import Cell, CellError, Cells, ErrorInCell, Result
 from xlregress.sheet.grids import as_grid, label_text
 from xlregress.sheet.options import read_options
-from xlregress.sheet.output import Output, as_cell, to_result
+from xlregress.sheet.output import Output, to_result
+from xlregress.sheet.result_cells import as_cell
 
 UNEXPECTED = "xlregress failed unexpectedly"
 

@@ -92,14 +92,15 @@ def _distinct(column: RawColumn | Array) -> tuple[list[Any], Indices]:
     rows, j, numbers = column
     places: dict[Any, int] = defaultdict(itertools.count().__next__)
     found = [places[row[j]] for row in rows]
-    if False in places and any(row[j] is False for row in rows):
+    # Bytes become an array several times faster than a list does.
+    codes = np.frombuffer(bytes(found), np.uint8) if len(places) < 256 else np.array(found)
+    zeros = np.flatnonzero(codes == places[False]).tolist() if False in places else ()
+    if any(rows[i][j] is False for i in zeros):
         cells = column.cells()
         if not all(isinstance(cell, bool) or is_missing(cell) for cell in cells):
             # FALSE is what IF(test, x) leaves; as a key it would pass for 0.
             kept = [(None if cell is False else cell,) for cell in cells]
             return _distinct(RawColumn(kept, 0, numbers))
-    # Bytes become an array several times faster than a list does.
-    codes = np.frombuffer(bytes(found), np.uint8) if len(places) < 256 else np.array(found)
     return list(places), codes
 
 

@@ -1,23 +1,16 @@
 """A labelled table, and the cells that `show` and `notes` make of it."""
 
-import gc
-import math
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from xlregress.core.arrays import Indices, all_finite
 from xlregress.core.errors import RegressionError, suggestion
 from xlregress.sheet.cells import Cell, CellError, Result
 from xlregress.sheet.grids import name_key
 from xlregress.sheet.options import Options
+from xlregress.sheet.result_cells import Column, as_cell, as_rows
 
-LONGEST_TEXT = 32_767  # what a cell can hold
 _AT_LEVEL = re.compile(r"\(?[\d.]+%\)?$")
-Column: TypeAlias = Sequence[Any] | NDArray[Any]
 
 
 class Output(NamedTuple):
@@ -27,9 +20,7 @@ class Output(NamedTuple):
     named_rows: bool = True  # the first column holds the rows' labels
     bare: Result = None  # what the function returns without `show`, if not the whole table
     further: Sequence["Output"] = ()  # tables that only `show` reaches
-
-    def column(self, label: str) -> list[Cell]:
-        return as_cells(self.columns[self.header.index(label)])
+    continued: Sequence[Column] = ()  # the rest of each column, which `show` does not reach
 
 
 def figures(values: Mapping[str, Any], notes: Sequence[str] = (), **rest: Any) -> Output:
@@ -58,55 +49,6 @@ def toolpak_percent(level: float) -> str:
     return text if "." in text else text.replace("%", ".0%")
 
 
-def as_cell(value: Any) -> Cell:
-    if isinstance(value, str):
-        return value if len(value) <= LONGEST_TEXT else value[: LONGEST_TEXT - 1] + "…"
-    if isinstance(value, CellError):
-        return value
-    if isinstance(value, (bool, np.bool_)):
-        return bool(value)
-    return float(value) + 0.0 if math.isfinite(value) else CellError.NA
-
-
-def as_cells(column: Column) -> list[Cell]:
-    if not isinstance(column, np.ndarray):
-        return list(map(as_cell, column))
-    cells = column.tolist()
-    if column.dtype.kind == "f":
-        if not math.isfinite(sum(cells) if len(cells) < 50 else np.vdot(column, column)):
-            for position in np.flatnonzero(~np.isfinite(column)).tolist():
-                cells[position] = CellError.NA
-    elif column.dtype.kind in "iu":
-        return column.astype(float).tolist()
-    return cells
-
-
-def as_rows(columns: Sequence[Column]) -> list[list[Cell]]:
-    # The collector would search every few hundred new rows for cycles, which triples the time.
-    pause = len(columns[0]) > 500 and gc.isenabled()
-    if pause:
-        gc.disable()
-    try:
-        if pause and all(isinstance(c, np.ndarray) and c.dtype == float for c in columns):
-            table = np.column_stack(columns)
-            if all_finite(table):
-                return table.tolist()
-        return list(map(list, zip(*map(as_cells, columns), strict=True)))
-    finally:
-        if pause:
-            gc.enable()
-
-
-def lined_up(values: Column, positions: Indices, size: int) -> Column:
-    """A column of `size` cells with the values at their positions, and the rest empty."""
-    if len(positions) == size:
-        return values
-    column = np.full(size, "", dtype=object)
-    is_plain = isinstance(values, np.ndarray) and values.dtype == float and all_finite(values)
-    column[positions] = values if is_plain else as_cells(values)
-    return column
-
-
 def to_result(output: Output, options: Options) -> Result:
     keyword = name_key(options.show[0]) if len(options.show) == 1 else None
     if keyword == "notes":
@@ -117,6 +59,8 @@ def to_result(output: Output, options: Options) -> Result:
         return output.bare
     rows: list[list[Cell]] = [list(output.header)] if output.header else []
     rows += as_rows(output.columns)
+    if output.continued:
+        rows += as_rows(output.continued)
     if options.notes:
         padding = [""] * (len(output.columns) - 1)
         rows += [[as_cell(f"Note: {note}"), *padding] for note in output.notes]

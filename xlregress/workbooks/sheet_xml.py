@@ -13,7 +13,7 @@ from xml.sax.saxutils import escape
 from xlsxwriter.utility import xl_col_to_name
 
 from xlregress.sheet.cells import Cell, CellError
-from xlregress.sheet.output import LONGEST_TEXT
+from xlregress.sheet.result_cells import LONGEST_TEXT
 from xlregress.workbooks.book import Area, Formula, Page, Run
 from xlregress.workbooks.styles import ROW_HEIGHT, Style
 

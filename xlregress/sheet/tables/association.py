@@ -7,7 +7,8 @@ from xlregress.core.correlation import Association
 from xlregress.core.distributions import normal_quantile, t_two_sided
 from xlregress.core.errors import RegressionError, listing
 from xlregress.sheet.options import Options
-from xlregress.sheet.output import Column, Output, as_cell, from_columns, percent
+from xlregress.sheet.output import Output, from_columns, percent
+from xlregress.sheet.result_cells import Column, as_cell
 from xlregress.sheet.thresholds import strength
 from xlregress.sheet.variables import Variables
 

@@ -11,7 +11,8 @@ from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.columns import Columns
 from xlregress.sheet.new_points import NewPoints, forecast
 from xlregress.sheet.new_values import NewValues
-from xlregress.sheet.output import Column, Output, from_columns, percent
+from xlregress.sheet.output import Output, from_columns, percent
+from xlregress.sheet.result_cells import Column
 
 
 def inverse(analysis: Analysis, readings: NewValues) -> Output:

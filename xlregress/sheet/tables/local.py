@@ -13,8 +13,9 @@ from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.cache import cached_fit
 from xlregress.sheet.dataset import Dataset
 from xlregress.sheet.options import Options
-from xlregress.sheet.output import Output, figures, lined_up
+from xlregress.sheet.output import Output, figures
 from xlregress.sheet.preparation import prepare
+from xlregress.sheet.result_cells import lined_up
 
 
 def local_coefficients(dataset: Dataset, model: str, options: Options) -> Output:

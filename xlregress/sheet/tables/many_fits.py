@@ -13,8 +13,9 @@ from xlregress.core.solver.solution import stack
 from xlregress.core.table import Sample
 from xlregress.sheet.dataset import Dataset, own_column
 from xlregress.sheet.options import Options
-from xlregress.sheet.output import Column, Output
+from xlregress.sheet.output import Output
 from xlregress.sheet.preparation import Prepared, prepare
+from xlregress.sheet.result_cells import Column
 from xlregress.sheet.tables.coefficients import scale_notes
 
 # Fits made one by one: (how many, and rows × terms in all), for least squares and for the rest.

@@ -8,7 +8,8 @@ from xlregress.core.arrays import Array
 from xlregress.core.errors import RegressionError, listing
 from xlregress.sheet.cells import Cell, Cells, Grid
 from xlregress.sheet.grids import as_grid, column_names, is_blank, is_word, name_key, used_rows
-from xlregress.sheet.output import Output, lined_up
+from xlregress.sheet.output import Output
+from xlregress.sheet.result_cells import lined_up
 from xlregress.sheet.scalars import positive_argument
 from xlregress.sheet.variables import Variables
 

@@ -7,7 +7,8 @@ from xlregress.core.prediction import extrapolated
 from xlregress.sheet.analysis import Analysis
 from xlregress.sheet.cells import Result
 from xlregress.sheet.new_points import NewPoints, forecast
-from xlregress.sheet.output import Output, as_cells, as_rows, from_columns, lined_up, percent
+from xlregress.sheet.output import Output, from_columns, percent
+from xlregress.sheet.result_cells import as_cells, as_rows, lined_up
 
 
 def residuals(analysis: Analysis) -> Output:

@@ -8,9 +8,11 @@ from xlregress.core.arrays import Array
 from xlregress.core.errors import RegressionError, count
 from xlregress.core.goodness import Goodness
 from xlregress.sheet.analysis import Analysis
+from xlregress.sheet.cells import CellError
 from xlregress.sheet.new_points import NewPoints, forecast
 from xlregress.sheet.new_values import NewValues
-from xlregress.sheet.output import Column, Output, from_columns, lined_up
+from xlregress.sheet.output import Output, from_columns
+from xlregress.sheet.result_cells import Column, lined_up
 from xlregress.sheet.thresholds import FEWEST_FOR_NORMS
 
 _CLASSES = np.array(
@@ -20,7 +22,8 @@ _CLASSES = np.array(
         "harmonious",
         "disharmonious, excess",
         "sharply disharmonious, excess",
-    ]
+    ],
+    dtype=object,
 )
 
 
@@ -85,10 +88,8 @@ def _scale(
     scores = (measured[given] - expected[given]) / sigmas[given]
     # Someone exactly on a limit is within it, whatever the last digit of the division says.
     steps = (np.abs(scores) > 1 + 1e-12).astype(int) + (np.abs(scores) > 2 + 1e-12)
-    labels = _CLASSES[2 + np.where(scores > 0, steps, -steps)].tolist()
-    classes = [
-        c if known else math.nan for c, known in zip(labels, np.isfinite(scores), strict=True)
-    ]
+    classes = _CLASSES[2 + np.where(scores > 0, steps, -steps)]
+    classes[~np.isfinite(scores)] = CellError.NA
     return columns | {
         "Sigmas": lined_up(scores, given, size),
         "Class": lined_up(classes, given, size),

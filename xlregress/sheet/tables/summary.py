@@ -8,7 +8,8 @@ import numpy as np
 
 from xlregress.core.goodness import Goodness
 from xlregress.sheet.analysis import Analysis
-from xlregress.sheet.output import Output, as_cells, figures, from_rows, toolpak_percent
+from xlregress.sheet.output import Output, figures, from_rows, toolpak_percent
+from xlregress.sheet.result_cells import Column, empty_column
 from xlregress.sheet.tables.coefficients import scale_notes
 from xlregress.sheet.tables.model_statistics import (
     ANOVA_HEADER,
@@ -25,15 +26,13 @@ def summary(analysis: Analysis) -> Output:
     variance, (header, terms) = overall_variance(fit), _terms(analysis)
     rows: list[Any] = [["SUMMARY OUTPUT"], [], ["Regression Statistics"], *statistics.items()]
     rows += [[], ["ANOVA"], ["", *ANOVA_HEADER[1:]], *variance, [], header, *terms]
-    lists = _lists(analysis)
+    heading, lists = _lists(analysis)
     if lists:
-        rows += [[], [], [], *lists[0]]
-    columns: list[Any] = [as_cells(column) for column in zip_longest(*rows, fillvalue="")]
-    if lists:
-        below = [*lists[1], *[[""] * fit.observations] * (WIDTH - len(lists[1]))]
-        columns = [np.array(a + b, dtype=object) for a, b in zip(columns, below, strict=True)]
+        rows += [[], [], [], *heading]
+        lists += [empty_column(fit.observations)] * (WIDTH - len(lists))
     further = [figures(statistics), from_rows(header, terms), from_rows(ANOVA_HEADER, variance)]
-    return Output((), columns, analysis.notes + scale_notes(fit), further=further)
+    columns, notes = list(zip_longest(*rows, fillvalue="")), analysis.notes + scale_notes(fit)
+    return Output((), columns, notes, further=further, continued=lists)
 
 
 def _terms(analysis: Analysis) -> tuple[list[str], list[Any]]:
@@ -53,23 +52,23 @@ def _terms(analysis: Analysis) -> tuple[list[str], list[Any]]:
     return [*header, f"Lower {chosen}", f"Upper {chosen}"], rows
 
 
-def _lists(analysis: Analysis) -> tuple[list[Any], list[Any]] | None:
+def _lists(analysis: Analysis) -> tuple[list[Any], list[Column]]:
     """The heading rows and the columns of RESIDUAL OUTPUT and PROBABILITY OUTPUT."""
     fit, options = analysis.fit, analysis.options
     name = fit.sample.y_name if analysis.dataset.y.labelled else "Y"
     title: list[str] = []
     header: list[str] = []
-    columns: list[Any] = []
+    columns: list[Column] = []
     if options.residuals:
         title += ["RESIDUAL OUTPUT", "", "", "", ""]
         header += ["Observation", f"Predicted {name}", "Residuals", "Standard Residuals", ""]
         weights = 1.0 if fit.sample.weights is None else fit.sample.weights
         standard = fit.residuals * np.sqrt(weights) / Goodness(fit).regression_sigma
-        columns += map(as_cells, (fit.sample.positions + 1, fit.fitted, fit.residuals, standard))
-        columns.append([""] * fit.observations)
+        columns += [fit.sample.positions + 1, fit.fitted, fit.residuals, standard]
+        columns.append(empty_column(fit.observations))
     if options.probability:
         title.append("PROBABILITY OUTPUT")
         header += ["Percentile", name]
         percentiles = 100 * (np.arange(fit.observations) + 0.5) / fit.observations
-        columns += map(as_cells, (percentiles, np.sort(fit.sample.y)))
-    return ([title, [], header], columns) if title else None
+        columns += [percentiles, np.sort(fit.sample.y)]
+    return [title, [], header], columns

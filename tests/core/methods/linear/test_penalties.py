@@ -56,7 +56,7 @@ def test_ridge_leaves_one_out_as_scikit_learn_does(random, weigh, size):
     assert result.estimate.extras == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", [*SIZES, (6_000, 4)])
 def test_the_lasso_cross_validates_as_scikit_learn_does(random, size):
     y, x = correlated(random, *size)
     folds, lowest = PredefinedSplit(np.arange(len(y)) % 10), 1e-4 if size[0] > size[1] else 1e-2
