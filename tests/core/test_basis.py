@@ -5,6 +5,7 @@ import pytest
 
 import xlregress
 from tests.support import close
+from xlregress.functions import REGFORECAST, REGRESID
 
 
 @pytest.fixture
@@ -79,3 +80,13 @@ def test_extreme_magnitudes(x_unit, y_unit):
 def test_a_constant_y_does_not_hide_a_constant_x():
     with pytest.raises(xlregress.RegressionError, match="2 distinct x"):
         xlregress.fit([3.0] * 4, [1.0] * 4)
+
+
+@pytest.mark.parametrize("degree", [2, 10])  # one for each solver
+def test_leverage_and_forecasts_over_many_blocks_of_rows(random, degree):
+    x, y = random.uniform(0, 2, 30_001), random.normal(size=30_001)
+    orthonormal = np.linalg.qr(np.polynomial.legendre.legvander(x - 1, degree))[0]
+    leverage = REGRESID(y, x, f"poly{degree}", "show=Leverage")
+    assert np.ravel(leverage) == pytest.approx(np.square(orthonormal).sum(axis=1), rel=1e-10)
+    forecasts = REGFORECAST(y, x, x, f"poly{degree}")
+    assert np.ravel(forecasts) == pytest.approx(orthonormal @ (y @ orthonormal), abs=1e-13)

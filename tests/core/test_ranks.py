@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from xlregress.core.ranks import codes_of, inversions, kendall_tau, midranks
+from xlregress.core.ranks import codes_of, inversions, kendall_tau, midranks, stable_order
 
 
 @pytest.mark.parametrize("size", [1, 2, 31, 32, 33, 64, 65, 129, 1000, 2049])
@@ -20,6 +20,11 @@ def test_a_reversed_sheet_has_more_inversions_than_32_bits_hold():
 def test_midranks_are_scipys_about_their_mean():
     values = np.random.default_rng(0).normal(size=500).round(1)
     assert midranks(codes_of(values)) + 250.5 == pytest.approx(stats.rankdata(values), abs=0)
+
+
+def test_ties_keep_their_order():
+    values = np.random.default_rng(0).normal(size=5_000).round(1)
+    assert (stable_order(values) == np.argsort(values, kind="stable")).all()
 
 
 def assert_as_scipy(a, b):

@@ -4,10 +4,10 @@ import math
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlregress.core.arrays import Array, Indices
 
+_LOW_HALF = 2**32 - 1
 _SHORT_RUN = 32  # up to this many values, comparing every pair beats sorting
 _MOST_EXACT = 33  # rows for which the test uses tau's exact distribution
 
@@ -18,6 +18,11 @@ def codes_of(values: Array) -> Indices:
     return np.unique(np.fmin(values, np.inf), return_inverse=True)[1]
 
 
+def stable_order(values: Array) -> Indices:
+    """As numpy's stable argsort, but by its two sorts that use vector instructions."""
+    return _sorted_by(codes_of(values), np.arange(len(values))) & _LOW_HALF
+
+
 def midranks(codes: Indices) -> Array:
     """Ranks about their mean, ties sharing theirs."""
     ties = np.bincount(codes)
@@ -26,7 +31,7 @@ def midranks(codes: Indices) -> Array:
     return (np.cumsum(ties) - (ties + len(codes)) / 2).take(codes)
 
 
-def inversions(codes: NDArray[np.signedinteger]) -> int:
+def inversions(codes: Indices) -> int:
     """How many pairs have the larger code first: a merge sort, all merges of a size at once."""
     merges = ((len(codes) - 1) // _SHORT_RUN).bit_length()
     run = -(-len(codes) >> merges)
@@ -49,10 +54,8 @@ def inversions(codes: NDArray[np.signedinteger]) -> int:
 def kendall_tau(a: Indices, b: Indices) -> tuple[float, float]:
     """Tau-b and its two-sided p-value, from the codes of two columns that both vary."""
     rows, pairs = len(a), math.comb(len(a), 2)
-    joint = a << 32
-    joint |= b
-    joint.sort()
-    discordant = inversions(joint.astype(np.int32))  # b, in the order of a
+    joint = _sorted_by(a, b)
+    discordant = inversions(joint & _LOW_HALF)  # b, in the order of a
     (a_pairs, a_triples), (b_pairs, b_triples) = _tied(np.bincount(a)), _tied(np.bincount(b))
     both = 0.0
     if a_pairs and b_pairs:
@@ -71,6 +74,14 @@ def kendall_tau(a: Indices, b: Indices) -> tuple[float, float]:
     variance = (pairs - a_pairs) * (pairs - b_pairs) / pairs
     variance += (triples - a_triples) * (triples - b_triples) / triples * 2 / 3
     return tau, math.erfc(abs(score) / math.sqrt(2 * variance))
+
+
+def _sorted_by(first: Indices, second: Indices) -> Indices:
+    """Each pair of codes as the two halves of one integer, sorted."""
+    joint = np.left_shift(first, 32, dtype=np.int64)
+    joint |= second
+    joint.sort()
+    return joint
 
 
 def _tied(counts: Indices) -> tuple[float, float]:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import theilslopes
+from scipy.stats import kendalltau, theilslopes
 
 from xlregress import RegressionError, fit
 
@@ -25,6 +25,15 @@ def test_agrees_with_scipy(random, rows, shape):
     assert_allclose(result.conf_int(0.9)[1], expected[2:], rtol=1e-11)
 
 
+def test_half_the_slopes_of_a_long_series_lie_on_each_side(random):
+    x = random.normal(size=250_000)
+    y = 2 * x + random.standard_cauchy(len(x))
+    slope = fit(y, x, method="theil-sen").coefficients[1]
+    # Tau is the share of the slopes that are above the trial one, less the share below.
+    lower, higher = (kendalltau(x, y - (slope + step) * x).statistic for step in (-1e-9, 1e-9))
+    assert lower > 0 > higher
+
+
 def test_too_few_rows_have_no_limits():
     # The widest limits of 4 rows miss with probability 2/4!, which is over 5%.
     assert np.isnan(fit([1, 3, 2, 5], method="theil-sen").conf_int()).all()
@@ -44,5 +53,5 @@ def test_refusals(stackloss):
         fit(*stackloss, method="theil-sen")
     with pytest.raises(RegressionError, match="needs an intercept"):
         fit([1, 3, 2], method="theil-sen", intercept=False)
-    with pytest.raises(RegressionError, match="at most 200,000 rows"):
-        fit(np.zeros(200_001), method="theil-sen")
+    with pytest.raises(RegressionError, match="at most 2,000,000 rows"):
+        fit(np.zeros(2_000_001), method="theil-sen")

@@ -12,7 +12,7 @@ import numpy as np
 
 from xlregress.core.arrays import ROUNDOFF, Array, Indices
 from xlregress.core.methods.linear.step import middle
-from xlregress.core.ranks import inversions
+from xlregress.core.ranks import inversions, stable_order
 
 _FEW_POINTS = 700
 _FEW_SLOPES = 200
@@ -107,7 +107,7 @@ class _Search:
     def _order(self, slope: float) -> Indices:
         x, y = self.centred
         keys = -math.copysign(1, slope) * self.x if math.isinf(slope) else y - slope * x
-        return np.argsort(keys, kind="stable")
+        return stable_order(keys)
 
     def _between(self, first: Indices, second: Indices) -> Array:
         return (self.y[second] - self.y[first]) / (self.x[second] - self.x[first])

@@ -15,7 +15,7 @@ from xlregress.core.methods.linear.slopes import Slopes
 from xlregress.core.methods.linear.step import middle
 from xlregress.core.problem import Problem
 
-MOST_ROWS = 200_000
+MOST_ROWS = 2_000_000
 _NOTE = (
     "Theil-Sen has only Sen's limits for the slope, given enough rows: standard errors, tests, "
     "R Square and AIC are #N/A. For a test, use REGCORRTEST with correlation=kendall."

@@ -22,7 +22,7 @@ from xlregress.core.problem import Problem
 
 DEFAULT_SPAN, SMALLEST_SPAN = 0.75, 0.001
 MOST_PREDICTORS = 4
-MOST_ROWS_ALONG_ONE, MOST_ROWS = 1_000_000, 20_000
+MOST_ROWS_ALONG_ONE, MOST_ROWS = 2_000_000, 20_000
 _MOST_CAREFUL_WORK = 6e9  # points × rows × terms², where sums are not accurate enough
 _MOST_LOSS = 1e7  # how much normal equations may magnify rounding
 _FEW_PAIRS = 60_000  # points × rows, below which weighing every pair is the quicker way
