@@ -92,6 +92,17 @@ def test_false_among_zeros_is_still_missing():
     assert figures(REGSTATS([0.0, 1.0, False, 0.0, 3.0], X))["Observations"] == 4
 
 
+@pytest.mark.parametrize("row", [0, 1_333, 1_334, 9_999])
+@pytest.mark.parametrize("j", range(3))
+def test_one_boolean_is_found_among_dummies(row, j):
+    x = [[float(i % 2), float(i % 3 == 0), float(i % 5 == 0)] for i in range(10_000)]
+    y = [float(i % 7) for i in range(10_000)]
+    x[row][j] = False
+    assert REGSTATS(y, x, None, "show=Rows dropped") == 1
+    x[row][j] = True
+    assert f'Row {row + 1} of "x{j + 1}" in x holds "TRUE"' in failure(REGFIT(y, x))
+
+
 def test_odd_cells_deep_in_a_long_range():
     x = [[float(i), float(i * i % 11)] for i in range(20_000)]
     y = [3 + a - b + (a % 3) for a, b in x]

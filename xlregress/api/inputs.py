@@ -88,7 +88,8 @@ def _named(labels: list[Any], columns: list[Any], role: str) -> Columns:
 
 def _raw(cells: list[Any], role: str) -> RawColumn:
     rows = list(zip(cells))
-    return RawColumn(rows, 0, pack_rows(rows, 1, role)[0])
+    packed, booleans = pack_rows(rows, 1, role)
+    return RawColumn(rows, 0, packed[0], booleans.get(0))
 
 
 def _values(data: Any) -> Array | list[Any]:

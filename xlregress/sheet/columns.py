@@ -12,7 +12,7 @@ from xlregress.core.table import Origin, Table
 from xlregress.sheet.cells import Cell, Grid
 from xlregress.sheet.conversion import Source, Values, categories, convert
 from xlregress.sheet.grids import column_names, name_key, ragged
-from xlregress.sheet.packing import RawColumn, may_be_boolean, pack_rows
+from xlregress.sheet.packing import RawColumn, pack_rows
 
 # Unnamed columns are called after their argument, except in these.
 _STEMS = dict.fromkeys(("data", "more", "new_x", "scores"), "x")
@@ -41,11 +41,11 @@ class Columns:
         if header is not None and len(header) != width:
             raise ragged(role)
         names = column_names(header, width, _STEMS.get(role, role))
-        packed = pack_rows(rows, width, role)
-        plain = all_finite(packed) and not may_be_boolean(packed)
+        packed, booleans = pack_rows(rows, width, role)
+        plain = all_finite(packed) and not booleans
         cells: dict[str, RawColumn | Array] = {}
         for j, name in enumerate(names):
-            cells[name] = packed[j] if plain else RawColumn(rows, j, packed[j])
+            cells[name] = packed[j] if plain else RawColumn(rows, j, packed[j], booleans.get(j))
         return cls(cells, len(rows), role, origin, header is not None, packed.T if plain else None)
 
     @classmethod

@@ -15,7 +15,7 @@ from xlregress.core.errors import RegressionError
 from xlregress.core.table import Origin
 from xlregress.sheet.cells import CellError, ErrorInCell
 from xlregress.sheet.grids import is_missing, is_word, label_text
-from xlregress.sheet.packing import UNREAD, RawColumn, may_be_boolean
+from xlregress.sheet.packing import UNREAD, RawColumn
 from xlregress.sheet.text_dates import serial
 
 _NUMERIC_LABEL = re.compile(r"-?\d+(\.\d*)?(e[-+]?\d+)?")
@@ -43,16 +43,17 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
     """Numbers; or categories, if `allow_text` and that is what the column holds."""
     if isinstance(column, np.ndarray):
         return Values(checked(column, source))
-    numbers = column.numbers
-    if may_be_boolean(numbers) and bool in set(map(type, cells := column.cells())):
-        numbers[[type(cell) is bool for cell in cells]] = UNREAD
+    numbers, answers = column.numbers, None
+    if column.booleans is not None:
+        answers = np.where(column.booleans, numbers, math.nan)
+        numbers = np.where(column.booleans, math.nan, numbers)
     gaps = np.isnan(numbers)
-    if allow_text and gaps.all():
+    if allow_text and answers is None and gaps.all():
         distinct, codes = _distinct(column)
         if _only_words(distinct):
             return _levels(distinct, codes, source)
     unread = (gaps & np.signbit(numbers)).nonzero()[0]
-    if not len(unread):
+    if not len(unread) and answers is None:
         return Values(checked(numbers, source))
     texts, booleans = _read_odd_cells(column, unread.tolist(), numbers, source)
     words = _read_texts(texts, numbers, source)
@@ -66,12 +67,14 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
                 "numbers there; two categories can be coded as 1 and 0."
             )
         raise _word_error(*next(iter(words.items())), source, allow_text)
-    if booleans and np.isnan(numbers).all():
-        numbers[list(booleans)] = list(booleans.values())
-        return Values(numbers, is_flag=True)
-    for position, value in booleans.items():
-        if value:
-            raise _word_error(position, "TRUE", source, False)
+    if booleans:
+        answers = np.full(len(numbers), math.nan) if answers is None else answers
+        answers[list(booleans)] = list(booleans.values())
+    if answers is not None:
+        if np.isnan(numbers).all():
+            return Values(answers, is_flag=True)
+        if (answers == 1).any():
+            raise _word_error(int((answers == 1).argmax()), "TRUE", source, False)
     return Values(checked(numbers, source))
 
 
@@ -89,7 +92,7 @@ def _distinct(column: RawColumn | Array) -> tuple[list[Any], Indices]:
     if isinstance(column, np.ndarray):
         values, codes = np.unique(column, return_inverse=True)
         return values.tolist(), codes
-    rows, j, numbers = column
+    rows, j, numbers, _ = column
     places: dict[Any, int] = defaultdict(itertools.count().__next__)
     found = [places[row[j]] for row in rows]
     # Bytes become an array several times faster than a list does.
@@ -136,7 +139,7 @@ def _read_odd_cells(
     column: RawColumn, positions: list[int], numbers: Array, source: Source
 ) -> tuple[dict[int, str], dict[int, bool]]:
     """Fill in the numbers that are not floats; return the texts and booleans by position."""
-    texts, booleans, (rows, j, _) = {}, {}, column
+    texts, booleans, (rows, j, *_) = {}, {}, column
     for position, cell in [(i, cell) for i in positions if (cell := rows[i][j]) is not None]:
         if is_missing(cell):
             continue

@@ -9,18 +9,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array
-from xlregress.sheet.cells import Grid
+from xlregress.core.arrays import Array, Indices, Mask
+from xlregress.sheet.cells import CellError, Grid
 from xlregress.sheet.grids import is_blank, is_word, ragged
 
 _BLOCK_CELLS = 4_000  # their objects stay in the processor's cache between passes
 # Both are NaN. The sign tells a cell that is known to be empty from one still to be read.
 _EMPTY, UNREAD = math.copysign(math.nan, 1), math.copysign(math.nan, -1)
+# Known by identity, which is safe to ask of any object. Other gaps are found when they are read.
+_GAPS = {id(gap): gap for gap in (None, "", CellError.NA)}
 # Ways to make cells fit for packing, cheapest first. The last one takes anything.
 _CLEANERS: tuple[Callable[[list[Any]], list[Any]], ...] = (
     lambda cells: cells,
     lambda cells: [_EMPTY if cell is None else cell for cell in cells],
-    lambda cells: [cell if type(cell) is float else UNREAD for cell in cells],
+    lambda cells: [c if type(c) is float else _EMPTY if id(c) in _GAPS else UNREAD for c in cells],
 )
 
 
@@ -29,7 +31,8 @@ class RawColumn(NamedTuple):
 
     rows: Grid
     position: int
-    numbers: Array  # reading the column fills in what is UNREAD; TRUE and FALSE may be 1 and 0
+    numbers: Array  # reading the column fills in what is UNREAD
+    booleans: Mask | None = None  # which of the numbers, if any, were TRUE and FALSE
 
     def cells(self) -> list[Any]:
         return list(map(itemgetter(self.position), self.rows))
@@ -38,7 +41,8 @@ class RawColumn(NamedTuple):
         return all(is_blank(row[self.position]) for row in self.rows)
 
     def head(self, size: int) -> "RawColumn":
-        return RawColumn(self.rows[:size], self.position, self.numbers[:size])
+        booleans = None if self.booleans is None else self.booleans[:size]
+        return RawColumn(self.rows[:size], self.position, self.numbers[:size], booleans)
 
 
 def pack(numbers: Sequence[Any]) -> Array:
@@ -46,10 +50,11 @@ def pack(numbers: Sequence[Any]) -> Array:
     return np.frombuffer(struct.Struct(f"{len(numbers)}d").pack(*numbers))
 
 
-def pack_rows(rows: Grid, width: int, role: str) -> Array:
-    """columns × rows, with NaN for any cell that is not a plain number."""
+def pack_rows(rows: Grid, width: int, role: str) -> tuple[Array, dict[int, Mask]]:
+    """columns × rows, with NaN where a cell is no number; and each column's `booleans`."""
     packed, step, effort = np.empty((width, len(rows))), _BLOCK_CELLS // width + 1, 0
     of_words: set[int] = set()
+    booleans: Mask | None = None
     for start in range(0, len(rows), step):
         block = rows[start : start + step]
         try:
@@ -70,8 +75,21 @@ def pack_rows(rows: Grid, width: int, role: str) -> Array:
                 effort += words <= of_words
                 of_words |= words
         packed[:, start : start + step] = numbers.reshape(-1, width).T
-    return packed
+        if (found := _booleans_among(cells, numbers)) is not None:
+            booleans = np.zeros(packed.shape, dtype=bool) if booleans is None else booleans
+            booleans[found % width, start + found // width] = True
+    return packed, {} if booleans is None else {j: b for j, b in enumerate(booleans) if b.any()}
 
 
-def may_be_boolean(numbers: Array) -> bool:
-    return bool(np.count_nonzero(numbers == 0.0) or np.count_nonzero(numbers == 1.0))
+def _booleans_among(cells: list[Any], numbers: Array) -> Indices | None:
+    (suspects,) = ((numbers == 0.0) | (numbers == 1.0)).nonzero()
+    if not len(suspects):
+        return None
+    if 3 * len(suspects) < len(cells):
+        cells = [cells[i] for i in suspects.tolist()]
+    kinds = list(map(type, cells))
+    # Counting what is nearly always there is quicker than looking for what is not.
+    if kinds.count(float) == len(kinds) or bool not in kinds:
+        return None
+    (found,) = np.frombuffer(bytes([kind is bool for kind in kinds]), bool).nonzero()
+    return suspects[found] if len(kinds) < len(numbers) else found
