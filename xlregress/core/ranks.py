@@ -19,8 +19,11 @@ def codes_of(values: Array) -> Indices:
 
 
 def stable_order(values: Array) -> Indices:
-    """As numpy's stable argsort, but by its two sorts that use vector instructions."""
-    return _sorted_by(codes_of(values), np.arange(len(values))) & _LOW_HALF
+    """As numpy's stable argsort, but by its sorts that use vector instructions."""
+    order = np.argsort(values)
+    ordered = values.take(order)
+    rises = ordered[1:] != ordered[:-1]
+    return order if rises.all() else _sorted_by(np.append(0, rises.cumsum()), order) & _LOW_HALF
 
 
 def midranks(codes: Indices) -> Array:

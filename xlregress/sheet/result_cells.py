@@ -1,6 +1,5 @@
 """Columns of results as cells, quickly: for a row-by-row table this costs more than the fit."""
 
-import gc
 import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from xlregress.core.arrays import Array, Indices, all_finite, row_blocks
 from xlregress.sheet.cells import Cell, CellError
+from xlregress.sheet.collector import collector_paused
 
 LONGEST_TEXT = 32_767  # what a cell can hold
 Column: TypeAlias = Sequence[Any] | NDArray[Any]
@@ -48,16 +48,10 @@ def as_rows(columns: Sequence[Column]) -> list[list[Cell]]:
         return _zipped(columns)
     is_numeric = all(isinstance(c, np.ndarray) and c.dtype.kind in "fiu" for c in columns)
     rows: list[list[Cell]] = []
-    # The collector would search every few hundred new rows for cycles, which triples the time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         for part in row_blocks(len(columns[0]), len(columns), _BLOCK_CELLS):
             block = [column[part] for column in columns]
             rows += _numbers_as_cells(np.array(block, float).T) if is_numeric else _zipped(block)
-    finally:
-        if was_collecting:
-            gc.enable()
     return rows
 
 

@@ -15,13 +15,15 @@ from xlregress.functions import DECLARATIONS
 from xlregress.hosts.calc.formulas import mended
 from xlregress.hosts.calc.values import for_calc, from_calc
 from xlregress.hosts.formula_text import calls_ours
+from xlregress.sheet.collector import collector_paused
 
 PROTOCOL = 4  # LibreOffice's Python may be much older than ours
 
 
 def call_function(name: str, *given: Any) -> Any:
     declaration = DECLARATIONS[name]
-    return for_calc(declaration.call(*map(from_calc, given, declaration.arguments)))
+    with collector_paused():
+        return for_calc(declaration.call(*map(from_calc, given, declaration.arguments)))
 
 
 def run_command(*request: Any) -> Any:

@@ -28,7 +28,8 @@ class Slopes:
     """Those of the pairs whose x differ."""
 
     def __init__(self, x: Array, y: Array) -> None:
-        order = np.lexsort((y, x))
+        order = np.argsort(y)
+        order = order[stable_order(x[order])]
         x, y = x[order], y[order]
         self.count = int(x.searchsorted(x).sum())
         self.ranked: Callable[[int], float]  # from 0

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xlregress.core.arrays import Array, mean
+from xlregress.core.arrays import ROUNDOFF, Array, mean, triangular_factor
 from xlregress.core.basis import Basis
 from xlregress.core.covariance import wald_f
 from xlregress.core.errors import NumericalError, RegressionError
@@ -80,9 +80,12 @@ def _starts(problem: Problem, coordinates: Array, target: Target) -> Iterator[Ar
     for sign in (1.0, -1.0):
         rows = np.flatnonzero(sign * y > 0)
         if len(rows) >= coordinates.shape[1]:
-            weights, chosen = np.abs(y * target.scale)[rows], coordinates[rows]
             logs = np.log(sign * y[rows])
-            start = np.linalg.lstsq(chosen * weights[:, None], (logs - logs.max()) * weights)[0]
+            data = np.vstack([coordinates.T.take(rows, axis=1), logs - logs.max()])
+            data *= np.abs(y * target.scale)[rows]
+            factor = triangular_factor(data.T)
+            cutoff = 2 * ROUNDOFF * len(rows)  # lstsq's own for the rows that the factor stands for
+            start = np.linalg.lstsq(factor[:, :-1], factor[:, -1], cutoff)[0].astype(float)
             start[0] = sign * np.exp(start[0] * coordinates[0, 0] + logs.max())
             yield start
     yield np.append(mean(y, problem.sample.weights), np.zeros(coordinates.shape[1] - 1))
