@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.timing import SIZES, per_tenfold
 from tests.hosts.calc.office import Office, install_extension
 
 TEN = [
@@ -85,6 +86,10 @@ def jobs():
     )
 
 
+def growing(office, name, rows):
+    return seconds(office, rows, [(f"{name}(A1:A{rows};B1:F{rows})", 1)])
+
+
 def main():
     with TemporaryDirectory() as folder:
         install_extension(Path(folder))
@@ -93,6 +98,10 @@ def main():
             for name, rows, ours, theirs in jobs():
                 we, they = seconds(office, rows, ours), seconds(office, rows, theirs)
                 print(f"{name:52}{we * 1e3:8.0f} ms{they * 1e3:8.0f} ms{they / we:7.2f}x")
+            for name in ("REGFIT", "REGRESID"):
+                times = [growing(office, name, rows) for rows in SIZES]
+                growth = f"per tenfold {per_tenfold(times)}"
+                print(f"{name} over {SIZES[-1]:,}×5: {times[-1]:.1f} s; {growth}")
 
 
 if __name__ == "__main__":

@@ -71,3 +71,11 @@ def further_figures():
     clean, *others = best_times(*(partial(REGFIT, *sheet) for sheet in sheets))
     for tail, time in zip(("no", "100,000", "948,575"), others, strict=True):
         yield f"REGFIT, messy 100,000×10 with {tail} empty rows: {time / clean:.1f} times clean."
+    answers = (x > x.mean(axis=0)).astype(object)
+    kinds = {
+        "five columns of 0 and 1": np.hstack([x[:, :5], answers[:, 5:] * 1.0]),
+        "a column of TRUE and FALSE": np.hstack([x[:, :9], answers[:, 9:]]),
+    }
+    times = best_times(*(partial(REGFIT, sheets[0][0], cells(other)) for other in kinds.values()))
+    for kind, time in zip(kinds, times, strict=True):
+        yield f"REGFIT, 100,000×10 with {kind}: {time / clean:.1f} times clean."

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from xlregress.sheet import cache
 
+SIZES = (10_480, 104_800, 1_048_000)  # rows, up to a full sheet
+
 
 class Case(NamedTuple):
     name: str
@@ -49,6 +51,11 @@ def duration(seconds):
     if seconds < 1e-3:
         return f"{seconds * 1e6:.0f} µs"
     return f"{seconds * 1e3:.3g} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+def per_tenfold(values):
+    """How much a figure grows from each of SIZES to the next."""
+    return f"{values[1] / values[0]:.1f}, {values[2] / values[1]:.1f}"
 
 
 def run(cases):

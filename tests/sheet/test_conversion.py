@@ -92,7 +92,7 @@ def test_false_among_zeros_is_still_missing():
     assert figures(REGSTATS([0.0, 1.0, False, 0.0, 3.0], X))["Observations"] == 4
 
 
-@pytest.mark.parametrize("row", [0, 1_333, 1_334, 9_999])
+@pytest.mark.parametrize("row", [0, 2_666, 2_667, 9_999])
 @pytest.mark.parametrize("j", range(3))
 def test_one_boolean_is_found_among_dummies(row, j):
     x = [[float(i % 2), float(i % 3 == 0), float(i % 5 == 0)] for i in range(10_000)]

@@ -13,7 +13,7 @@ from xlregress.core.arrays import Array, Indices, Mask
 from xlregress.sheet.cells import CellError, Grid
 from xlregress.sheet.grids import is_blank, is_word, ragged
 
-_BLOCK_CELLS = 4_000  # their objects stay in the processor's cache between passes
+_BLOCK_CELLS = 8_000  # their objects stay in the processor's cache between passes
 # Both are NaN. The sign tells a cell that is known to be empty from one still to be read.
 _EMPTY, UNREAD = math.copysign(math.nan, 1), math.copysign(math.nan, -1)
 # Known by identity, which is safe to ask of any object. Other gaps are found when they are read.
