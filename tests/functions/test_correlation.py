@@ -114,3 +114,9 @@ def test_the_lower_tail_has_its_own_critical_value():
 def test_work_that_would_take_minutes_is_refused():
     wide = np.random.default_rng(0).normal(size=(10, 900)).tolist()
     assert "fewer columns" in failure(f.REGCORREL(wide, None, "correlation=kendall"))
+
+
+def test_a_tau_on_a_limit_has_the_strength_that_starts_there():
+    # 21 concordant pairs and 7 discordant ones, of 28.
+    table = f.REGCORRTEST(list(range(8)), [7, 0, 1, 2, 3, 4, 5, 6], "correlation=kendall")
+    assert (column(table, "r"), column(table, "Strength")) == ([0.5], ["noticeable"])

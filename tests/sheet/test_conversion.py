@@ -1,5 +1,6 @@
 """What each kind of cell counts as."""
 
+import numpy as np
 import pytest
 
 from tests.cases import X, Y
@@ -101,6 +102,30 @@ def test_one_boolean_is_found_among_dummies(row, j):
     assert REGSTATS(y, x, None, "show=Rows dropped") == 1
     x[row][j] = True
     assert f'Row {row + 1} of "x{j + 1}" in x holds "TRUE"' in failure(REGFIT(y, x))
+
+
+@pytest.mark.parametrize("gap", [None, "", " ", "NA", CellError.NA, False])
+@pytest.mark.parametrize("dummies", [0, 1, 6])
+@pytest.mark.parametrize(("rows", "row"), [(40, 20), (9_000, 20), (9_000, 8_500)])
+def test_a_gap_in_one_column_leaves_true_and_false_in_another(gap, dummies, rows, row):
+    random = np.random.default_rng(0)
+    y, first = random.normal(size=(2, rows))
+    numbers = np.column_stack([first, random.random((rows, 1 + dummies)) < 0.5])
+    x = [[a, flag == 1, *rest] for a, flag, *rest in numbers.tolist()]
+    x[row][0] = gap
+    design = np.delete(np.column_stack([np.ones(rows), numbers]), row, axis=0)
+    expected = np.linalg.lstsq(design, np.delete(y, row))[0]
+    assert column(REGFIT(y.tolist(), x), "Coefficient") == close(expected)
+    x[row + 1][0] = True
+    assert f'Row {row + 2} of "x1" in x holds "TRUE"' in failure(REGFIT(y.tolist(), x))
+
+
+@pytest.mark.parametrize("y", [[3, 5, 4, 9, 7, 8], [0, 1, 0, 1, 1, 1]])
+def test_whole_numbers_of_y_are_recognised_in_a_table_with_a_text_gap(y):
+    x = [1.5, 2.5, "NA", 4.5, 5.5, 7.5]
+    table = REGFIT(y, list(zip(x, y, strict=True)))
+    slope, intercept = np.polyfit(x[:2] + x[3:], y[:2] + y[3:], 1)
+    assert column(table, "Coefficient") == close([intercept, slope])
 
 
 def test_odd_cells_deep_in_a_long_range():

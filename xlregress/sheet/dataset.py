@@ -109,9 +109,11 @@ def _same_cells(a: RawColumn | Array, b: RawColumn | Array) -> bool:
     second = b.numbers if isinstance(b, RawColumn) else b
     if not len(first) or abs(first.item(0) - second.item(0)) > 0:
         return False
-    if isinstance(a, RawColumn) and isinstance(b, RawColumn):
-        return a.cells() == b.cells()
-    return np.array_equal(first, second, equal_nan=True)
+    raw = isinstance(a, RawColumn) + isinstance(b, RawColumn)
+    if raw < 2 and np.array_equal(first, second, equal_nan=True):
+        return True
+    # Integers and booleans beside text are still unread, so only the cells can tell.
+    return raw > 0 and cells_of(a) == cells_of(b)
 
 
 def _is_filtered(part: RawColumn | Array, whole: RawColumn | Array) -> bool:

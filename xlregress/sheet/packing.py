@@ -82,14 +82,16 @@ def pack_rows(rows: Grid, width: int, role: str) -> tuple[Array, dict[int, Mask]
 
 
 def _booleans_among(cells: list[Any], numbers: Array) -> Indices | None:
+    """Those that were packed as 1 and 0. Any left UNREAD are found when they are read."""
     (suspects,) = ((numbers == 0.0) | (numbers == 1.0)).nonzero()
-    if not len(suspects):
+    # Where they are many, it is quicker to clear the whole block than to pick them out.
+    if not len(suspects) or (3 * len(suspects) > len(cells) and _all_floats(cells)):
         return None
-    if 3 * len(suspects) < len(cells):
-        cells = [cells[i] for i in suspects.tolist()]
-    kinds = list(map(type, cells))
-    # Counting what is nearly always there is quicker than looking for what is not.
-    if kinds.count(float) == len(kinds) or bool not in kinds:
-        return None
-    (found,) = np.frombuffer(bytes([kind is bool for kind in kinds]), bool).nonzero()
-    return suspects[found] if len(kinds) < len(numbers) else found
+    found = suspects[
+        np.frombuffer(bytes([type(cells[i]) is bool for i in suspects.tolist()]), bool)
+    ]
+    return found if len(found) else None
+
+
+def _all_floats(cells: list[Any]) -> bool:
+    return list(map(type, cells)).count(float) == len(cells)
