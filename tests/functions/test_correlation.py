@@ -1,5 +1,6 @@
 """Correlation and description against pandas, scipy and algebra."""
 
+import itertools
 from fractions import Fraction
 
 import numpy as np
@@ -120,3 +121,13 @@ def test_a_tau_on_a_limit_has_the_strength_that_starts_there():
     # 21 concordant pairs and 7 discordant ones, of 28.
     table = f.REGCORRTEST(list(range(8)), [7, 0, 1, 2, 3, 4, 5, 6], "correlation=kendall")
     assert (column(table, "r"), column(table, "Strength")) == ([0.5], ["noticeable"])
+
+
+@pytest.mark.parametrize("kind", ["pearson", "spearman"])
+def test_rounding_never_decides_the_strength(kind):
+    words = {2: "weak", 6: "moderate", 10: "noticeable"}  # by 20·r, which is 20 − Σd² for 5 ranks
+    for order in itertools.permutations(range(5)):
+        twentieths = abs(20 - sum((i - j) ** 2 for i, j in enumerate(order)))
+        if twentieths in words:
+            a, b = [0.1 * i for i in range(5)], [7 + 0.3 * j for j in order]
+            assert f.REGCORRTEST(a, b, f"correlation={kind}; show=Strength") == words[twentieths]

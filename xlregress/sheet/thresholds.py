@@ -29,4 +29,5 @@ _STRENGTHS = (
 
 
 def strength(r: float) -> str:
-    return next((word for least, word in _STRENGTHS if abs(r) >= least), "negligible")
+    size = abs(r) + 1e-12  # ranks often give a limit exactly, and rounding must not decide
+    return next((word for least, word in _STRENGTHS if size >= least), "negligible")
