@@ -59,11 +59,11 @@ def kendall_tau(a: Indices, b: Indices) -> tuple[float, float]:
     rows, pairs = len(a), math.comb(len(a), 2)
     joint = _sorted_by(a, b)
     discordant = inversions(joint & _LOW_HALF)  # b, in the order of a
-    (a_pairs, a_triples), (b_pairs, b_triples) = _tied(np.bincount(a)), _tied(np.bincount(b))
+    (a_pairs, a_triples), (b_pairs, b_triples) = tied(np.bincount(a)), tied(np.bincount(b))
     both = 0.0
     if a_pairs and b_pairs:
         starts = np.flatnonzero(joint[1:] != joint[:-1]) + 1
-        both = _tied(np.diff(starts, prepend=0, append=rows))[0]
+        both = tied(np.diff(starts, prepend=0, append=rows))[0]
     score = pairs - a_pairs - b_pairs + both - 2 * discordant
     tau = score / math.sqrt((pairs - a_pairs) * (pairs - b_pairs))
     fewer = min(discordant, pairs - discordant)
@@ -87,7 +87,7 @@ def _sorted_by(first: Indices, second: Indices) -> Indices:
     return joint
 
 
-def _tied(counts: Indices) -> tuple[float, float]:
+def tied(counts: Indices) -> tuple[float, float]:
     """How many pairs, and how many triples, share a value."""
     sizes = counts[counts > 1].astype(float)
     pairs = sizes * (sizes - 1) / 2

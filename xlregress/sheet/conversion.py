@@ -43,19 +43,20 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
     """Numbers; or categories, if `allow_text` and that is what the column holds."""
     if isinstance(column, np.ndarray):
         return Values(checked(column, source))
-    numbers, answers = column.numbers, None
-    if column.booleans is not None:
-        answers = np.where(column.booleans, numbers, math.nan)
-        numbers = np.where(column.booleans, math.nan, numbers)
+    numbers, booleans = column.numbers, column.booleans
     gaps = np.isnan(numbers)
-    if allow_text and answers is None and gaps.all():
+    if allow_text and gaps.all():
         distinct, codes = _distinct(column)
         if _only_words(distinct):
             return _levels(distinct, codes, source)
     unread = (gaps & np.signbit(numbers)).nonzero()[0]
-    if not len(unread) and answers is None:
+    if not len(unread) and booleans is None:
         return Values(checked(numbers, source))
-    texts, booleans = _read_odd_cells(column, unread.tolist(), numbers, source)
+    answers = np.full(len(numbers), math.nan)  # 1 for TRUE and 0 for FALSE, kept out of `numbers`
+    if booleans is not None:
+        np.copyto(answers, numbers, where=booleans)
+        numbers = np.where(booleans, math.nan, numbers)
+    texts = _read_odd_cells(column, unread.tolist(), numbers, answers, source)
     words = _read_texts(texts, numbers, source)
     if words:
         if allow_text and _mostly_words(words, numbers):
@@ -67,14 +68,10 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
                 "numbers there; two categories can be coded as 1 and 0."
             )
         raise _word_error(*next(iter(words.items())), source, allow_text)
-    if booleans:
-        answers = np.full(len(numbers), math.nan) if answers is None else answers
-        answers[list(booleans)] = list(booleans.values())
-    if answers is not None:
-        if np.isnan(numbers).all():
-            return Values(answers, is_flag=True)
-        if (answers == 1).any():
-            raise _word_error(int((answers == 1).argmax()), "TRUE", source, False)
+    if np.isnan(numbers).all() and not np.isnan(answers).all():
+        return Values(answers, is_flag=True)
+    if (answers == 1).any():
+        raise _word_error(int((answers == 1).argmax()), "TRUE", source, False)
     return Values(checked(numbers, source))
 
 
@@ -136,22 +133,22 @@ def _only_words(distinct: list[Any]) -> bool:
 
 
 def _read_odd_cells(
-    column: RawColumn, positions: list[int], numbers: Array, source: Source
-) -> tuple[dict[int, str], dict[int, bool]]:
-    """Fill in the numbers that are not floats; return the texts and booleans by position."""
-    texts, booleans, (rows, j, *_) = {}, {}, column
+    column: RawColumn, positions: list[int], numbers: Array, answers: Array, source: Source
+) -> dict[int, str]:
+    """Fill in the answers, and the numbers that are not floats; return the texts by position."""
+    texts, rows, j = {}, column.rows, column.position
     for position, cell in [(i, cell) for i in positions if (cell := rows[i][j]) is not None]:
         if is_missing(cell):
             continue
         if isinstance(cell, str):
             texts[position] = cell
         elif isinstance(cell, bool | np.bool_):
-            booleans[position] = bool(cell)
+            answers[position] = cell
         elif isinstance(cell, CellError):
             raise _cell_error(position, cell, source)
         else:
             numbers[position] = _other_number(cell, position, source)
-    return texts, booleans
+    return texts
 
 
 def _other_number(cell: Any, position: int, source: Source) -> float:

@@ -84,12 +84,12 @@ def solve(
         effects[intercept:] = 0.0
 
     def predict(new: Array, new_low: Array | None) -> tuple[doubled.Pair, Array]:
+        # y's row enters as 0 − ȳ, so what is left of it is minus the prediction.
         data, error = scaling.apply(new, 0.0, new_low)
         high, rest = doubled.matmul(transform.T, data, b_low=error)
         return doubled.two_sum(-high[-1], correction @ high - rest[-1]), high.T @ whitening * unit
 
     def evaluate(new: Array, new_low: Callable[[], Array | None]) -> tuple[Array, Array]:
-        # y's row enters as 0 − ȳ, so what is left of it is minus the prediction.
         means, coordinates = np.empty(len(new)), np.empty((len(new), whitening.shape[1]))
         lost = new_low()
         for part in row_blocks(len(new), len(gram), doubled.BLOCK_CELLS):

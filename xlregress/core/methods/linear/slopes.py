@@ -1,7 +1,7 @@
 """Order statistics of the slopes between all pairs of points, without listing them all.
 
 The pairs with a slope below t are those that sorting by y − t·x takes out of x's order, and
-a merge sort counts those in n·log n.
+a merge sort counts those.
 """
 
 import math

@@ -14,6 +14,7 @@ from xlregress.core.methods.linear.centred import Plane, single_column
 from xlregress.core.methods.linear.slopes import Slopes
 from xlregress.core.methods.linear.step import middle
 from xlregress.core.problem import Problem
+from xlregress.core.ranks import tied
 
 MOST_ROWS = 2_000_000
 _NOTE = (
@@ -41,7 +42,9 @@ def theil_sen(problem: Problem) -> Estimate:
 
     @lru_cache(maxsize=4)
     def slope_limits(level: float) -> tuple[float, float]:
-        variance = len(x) * (len(x) - 1) * (2 * len(x) + 5) / 18 - _tied(x) - _tied(y)
+        variance = (
+            len(x) * (len(x) - 1) * (2 * len(x) + 5) / 18 - _lost_to_ties(x) - _lost_to_ties(y)
+        )
         reach = float(normal_quantile(0.5 + level / 2) * np.sqrt(variance))
         if not reach < pairs - 1:
             return math.nan, math.nan
@@ -54,8 +57,7 @@ def theil_sen(problem: Problem) -> Estimate:
     )
 
 
-def _tied(values: Array) -> float:
+def _lost_to_ties(values: Array) -> float:
     """What ties take from the variance of Kendall's score: t(t − 1)(2t + 5)/18 for each group."""
-    ordered = np.sort(values)
-    earlier_equals = np.arange(len(values), dtype=float) - ordered.searchsorted(ordered)
-    return float(earlier_equals @ (earlier_equals + 2)) / 3
+    pairs, triples = tied(np.unique(values, return_counts=True)[1])
+    return (3 * pairs + 2 * triples) / 3
