@@ -14,8 +14,8 @@ from benchmarks.worksheet_functions import ON_DATA, ON_Y_AND_X
 from xlregress import functions as f
 from xlregress.hosts.calc import worker
 from xlregress.hosts.excel import udfs
-from xlregress.sheet import cache
-from xlregress.sheet.collector import collector_paused
+from xlregress.results.collector import collector_paused
+from xlregress.sheet.data import cache
 
 METHODS = (
     "percentage", "lad", "quantile; tau=0.9", "huber", "bisquare", "ar1", "bayes", "ridge", "lasso",

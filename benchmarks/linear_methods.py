@@ -17,7 +17,7 @@ from statsmodels.sandbox.regression.gmm import IV2SLS
 from benchmarks.data import messy
 from benchmarks.peers import arrays
 from benchmarks.timing import Case, cells
-from xlregress.core.methods.linear.ridge import PENALTIES
+from xlregress.core.methods.penalised.ridge import PENALTIES
 from xlregress.functions import REGFIT
 
 SMALL, LARGE, WIDE = (30, 3), (100_000, 10), (5_000, 100)

@@ -5,7 +5,7 @@ import tracemalloc
 from collections.abc import Callable
 from typing import NamedTuple
 
-from xlregress.sheet import cache
+from xlregress.sheet.data import cache
 
 SIZES = (10_480, 104_800, 1_048_000)  # rows, up to a full sheet
 

@@ -13,8 +13,8 @@ from xlregress.functions import DECLARATIONS
 from xlregress.functions.arguments import DATA_ARGUMENTS, OTHER_ARGUMENTS
 from xlregress.functions.declaration import Declaration
 from xlregress.functions.example_sheet import CELLS, cells_at
-from xlregress.sheet.cells import Cell, Cells, Grid, Result
-from xlregress.sheet.options import OPTIONS, YES_NO
+from xlregress.sheet.cells.values import Cell, Cells, Grid, Result
+from xlregress.sheet.language.options import OPTIONS, YES_NO
 
 DOCS = Path(__file__).resolve().parent
 _TABLE = r"(?:\|.*\n)+"

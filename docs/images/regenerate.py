@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 from tests.hosts.calc.office import Office, install_extension
 from tests.workbooks.reading import InCalc, saved
-from xlregress.workbooks import Book, examples, report, template
+from xlregress.workbooks import Book, report, template
+from xlregress.workbooks.content import examples
 
 DOTS_PER_INCH = 130
 PICTURES = {  # name: (book, sheet, the share of its first page to keep)

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from xlregress.core.errors import RegressionError
 from xlregress.files import read_table
-from xlregress.sheet.cells import CellError
+from xlregress.sheet.cells.values import CellError
+from xlregress.vocabulary.errors import RegressionError
 
 CLEAN = "Region,Price,Sales\nNorth,1.5,1200\nSouth,-2.25,950\nNorth,3,14100.5\n"
 EXPECTED = {

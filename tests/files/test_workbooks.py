@@ -9,9 +9,9 @@ import xlsxwriter
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from tests.support import require
-from xlregress.core.errors import RegressionError
 from xlregress.files import read_table
-from xlregress.sheet.cells import CellError
+from xlregress.sheet.cells.values import CellError
+from xlregress.vocabulary.errors import RegressionError
 
 DATA = [["x", "y"], [1, 2.5], [2, 4.5]]
 NOTES = [["About"], ["Collected in the spring"]]

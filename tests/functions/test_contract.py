@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from xlregress import functions
 from xlregress.core.methods import METHODS
-from xlregress.core.model import FAMILIES
+from xlregress.core.model.specification import FAMILIES
 from xlregress.functions import DECLARATIONS, CellError
 from xlregress.functions.worksheet import UNEXPECTED
-from xlregress.sheet.grids import as_grid
-from xlregress.sheet.options import OPTIONS
+from xlregress.sheet.cells.grids import as_grid
+from xlregress.sheet.language.options import OPTIONS
 
 EVERY_FUNCTION = pytest.mark.parametrize("declaration", DECLARATIONS.values(), ids=DECLARATIONS)
 ODD_CELLS = [None, "", " ", "text", "1,5", "-", "NA", True, False, 0.0, -1.0, 1e150, -1e-150,

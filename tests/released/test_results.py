@@ -10,7 +10,7 @@ import pytest
 
 from tests.released.calls import frozen, result_of
 from xlregress.functions import DECLARATIONS
-from xlregress.sheet.options import OPTIONS
+from xlregress.sheet.language.options import OPTIONS
 from xlregress.workbooks import template
 
 NAMES = json.loads((Path(__file__).parent / "names.json").read_text("utf-8"))

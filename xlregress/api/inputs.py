@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from xlregress.core.arrays import Array
-from xlregress.core.errors import RegressionError, count
-from xlregress.core.table import Origin
-from xlregress.sheet.columns import Columns
-from xlregress.sheet.dataset import Dataset, counting, own_column
-from xlregress.sheet.grids import as_grid, column_names, label_text
-from xlregress.sheet.packing import RawColumn, pack_rows
-from xlregress.sheet.text_dates import EPOCH
+from xlregress.core.model.table import Origin
+from xlregress.core.numerics.arrays import Array
+from xlregress.sheet.cells.columns import Columns
+from xlregress.sheet.cells.grids import as_grid, column_names, label_text
+from xlregress.sheet.cells.packing import RawColumn, pack_rows
+from xlregress.sheet.cells.text_dates import EPOCH
+from xlregress.sheet.data.dataset import Dataset, counting, own_column
+from xlregress.vocabulary.errors import RegressionError, count
 
 _ORIGIN = Origin()
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlregress.core.fit import Fit
-from xlregress.sheet.tables.coefficients import scale_notes
+from xlregress.core.fitting.fit import Fit
+from xlregress.results.fit.coefficients import scale_notes
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 

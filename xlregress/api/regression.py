@@ -6,15 +6,15 @@ import numpy as np
 
 from xlregress.api.inputs import columns_of, dataset_of, declared_categories
 from xlregress.api.printing import summary_text
-from xlregress.core.arrays import Array
-from xlregress.core.errors import RegressionError
-from xlregress.core.fit import Fit
-from xlregress.core.prediction import predict
-from xlregress.sheet.analysis import Analysis
-from xlregress.sheet.dataset import Dataset
-from xlregress.sheet.new_points import match_points
-from xlregress.sheet.options import SHARE, Options, build_options
-from xlregress.sheet.preparation import prepare
+from xlregress.core.fitting.fit import Fit
+from xlregress.core.inference.prediction import predict
+from xlregress.core.numerics.arrays import Array
+from xlregress.sheet.data.analysis import Analysis
+from xlregress.sheet.data.dataset import Dataset
+from xlregress.sheet.data.new_points import match_points
+from xlregress.sheet.data.preparation import prepare
+from xlregress.sheet.language.options import SHARE, Options, build_options
+from xlregress.vocabulary.errors import RegressionError
 
 _ARRAYS_HAVE_NO_TOTALS = Options(totals="keep")
 

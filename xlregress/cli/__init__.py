@@ -4,7 +4,7 @@ import io
 import sys
 
 from xlregress.cli.commands import app
-from xlregress.core.errors import RegressionError
+from xlregress.vocabulary.errors import RegressionError
 
 
 def main(arguments: list[str] | None = None) -> None:

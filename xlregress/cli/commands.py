@@ -10,10 +10,10 @@ from typer import Argument, Option
 from xlregress import workbooks
 from xlregress.cli import output
 from xlregress.version import __version__
-from xlregress.workbooks import examples
-from xlregress.workbooks.drawing import printable
+from xlregress.workbooks.content import examples
+from xlregress.workbooks.content.templates import TEMPLATES, template_name
 from xlregress.workbooks.from_file import DataFile, study_of
-from xlregress.workbooks.templates import TEMPLATES, template_name
+from xlregress.workbooks.xlsx.drawing import printable
 
 app = typer.Typer(
     no_args_is_help=True,

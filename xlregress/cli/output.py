@@ -13,9 +13,9 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from xlregress.api.printing import summary_text
-from xlregress.core.errors import RegressionError
-from xlregress.sheet.tables.coefficients import scale_notes
+from xlregress.results.fit.coefficients import scale_notes
 from xlregress.version import __version__
+from xlregress.vocabulary.errors import RegressionError
 from xlregress.workbooks import Book, Study, save
 
 _LARGE_FILE = 1_000_000  # bytes; a smaller one is done before progress could be read

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
 
-from xlregress.core.errors import listing
 from xlregress.files.raw import Content, RawCell, Row, content, is_blank, label
-from xlregress.sheet.summary_labels import STATISTIC, SUBTOTAL, SUMMARY
-from xlregress.sheet.text_values import read_values
+from xlregress.sheet.cells.text_values import read_values
+from xlregress.sheet.locate.summary_labels import STATISTIC, SUBTOTAL, SUMMARY
+from xlregress.vocabulary.errors import listing
 
 _MOST_CLOSING_ROWS = 200
 _FOOTNOTE = re.compile(

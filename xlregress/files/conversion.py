@@ -8,11 +8,9 @@ from typing import cast
 
 import python_calamine
 
-from xlregress.core.errors import RegressionError
 from xlregress.files.raw import BOOLEANS, ERRORS, RawCell, Unsaved, tidy
-from xlregress.sheet.cells import MISSING_MARKS, Cell, CellError
-from xlregress.sheet.text_dates import serial
-from xlregress.sheet.text_values import (
+from xlregress.sheet.cells.text_dates import serial
+from xlregress.sheet.cells.text_values import (
     CONVENTIONS,
     AmbiguousText,
     Kind,
@@ -20,6 +18,8 @@ from xlregress.sheet.text_values import (
     proven_conventions,
     read_values,
 )
+from xlregress.sheet.cells.values import MISSING_MARKS, Cell, CellError
+from xlregress.vocabulary.errors import RegressionError
 
 _SAMPLE_CELLS = 20_000
 _SAMPLE_ROWS = 200

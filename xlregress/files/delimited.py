@@ -8,9 +8,9 @@ from pathlib import Path
 
 import chardet
 
-from xlregress.core.errors import RegressionError
 from xlregress.files.raw import MOST_ROWS, RawSheet
-from xlregress.sheet.text_values import looks_like_value
+from xlregress.sheet.cells.text_values import looks_like_value
+from xlregress.vocabulary.errors import RegressionError
 
 _MOST_BYTES = 2**30
 _SAMPLE_CHARACTERS = 50_000

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from xlregress.files.raw import Content, Row, content, is_blank, label, position_of
-from xlregress.sheet.grids import name_key
+from xlregress.sheet.cells.grids import name_key
 
 _SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 20_000

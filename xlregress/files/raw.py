@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 import python_calamine
 
-from xlregress.sheet.cells import MISSING_MARKS, CellError
-from xlregress.sheet.text_values import looks_like_value
+from xlregress.sheet.cells.text_values import looks_like_value
+from xlregress.sheet.cells.values import MISSING_MARKS, CellError
 
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384

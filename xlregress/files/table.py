@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from xlregress.core.errors import RegressionError, count, listing, suggestion
 from xlregress.files.closing import find_end
 from xlregress.files.conversion import UNSAVED_CURE, CellProblem, Convention, convert, evidence
 from xlregress.files.heading import Heading, find_heading
@@ -18,8 +17,9 @@ from xlregress.files.raw import (
     letters,
     position_of,
 )
-from xlregress.sheet.cells import Cell
-from xlregress.sheet.grids import name_key
+from xlregress.sheet.cells.grids import name_key
+from xlregress.sheet.cells.values import Cell
+from xlregress.vocabulary.errors import RegressionError, count, listing, suggestion
 
 
 class NoTable(RegressionError):

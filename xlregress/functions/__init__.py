@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from xlregress.functions.declaration import DECLARATIONS
-from xlregress.sheet.cells import CellError, Result
+from xlregress.sheet.cells.values import CellError, Result
 
 # Importing a topic declares its functions. This is also the order of the reference.
 TOPICS = (

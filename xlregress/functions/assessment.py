@@ -2,14 +2,14 @@
 
 from xlregress.functions.example_sheet import ADS, SALES, Ref
 from xlregress.functions.worksheet import worksheet_function
-from xlregress.sheet.analysis import analyse
-from xlregress.sheet.cells import Cells
-from xlregress.sheet.new_points import read_new_points
-from xlregress.sheet.new_values import NewValues, read_new_values
-from xlregress.sheet.options import NO_OPTIONS, Options
-from xlregress.sheet.output import Output
-from xlregress.sheet.scalars import correlation_argument, number_argument, positive_argument
-from xlregress.sheet.tables import calibration, scales
+from xlregress.results.fit import calibration, scales
+from xlregress.results.table import Output
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.data.analysis import analyse
+from xlregress.sheet.data.new_points import read_new_points
+from xlregress.sheet.data.new_values import NewValues, read_new_values
+from xlregress.sheet.data.scalars import correlation_argument, number_argument, positive_argument
+from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 _NEW_ADS, _NEW_SALES = Ref("I1:I3"), Ref("J1:J3")
 

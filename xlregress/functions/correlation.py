@@ -2,12 +2,13 @@
 
 from xlregress.functions.example_sheet import Ref
 from xlregress.functions.worksheet import worksheet_function
-from xlregress.sheet.cells import Cells
-from xlregress.sheet.grids import as_grid
-from xlregress.sheet.options import NO_OPTIONS, Options
-from xlregress.sheet.output import Output
-from xlregress.sheet.tables import association, descriptive
-from xlregress.sheet.variables import read_variables
+from xlregress.results.descriptive import association
+from xlregress.results.descriptive import samples as descriptive
+from xlregress.results.table import Output
+from xlregress.sheet.cells.grids import as_grid
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.data.variables import read_variables
+from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 _THREE_COLUMNS = Ref("A1:C13")
 

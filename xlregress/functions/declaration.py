@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from xlregress.functions.example_sheet import Ref
-from xlregress.sheet.cells import Cell, Cells, Result
+from xlregress.sheet.cells.values import Cell, Cells, Result
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from xlregress.sheet.cells import Cell, Grid
+from xlregress.sheet.cells.values import Cell, Grid
 
 _SHOPS: list[tuple[float, float, float, str, float, float]] = [
     (212, 9.5, 12, "North", 1.0, 8.5),

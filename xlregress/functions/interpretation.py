@@ -2,13 +2,15 @@
 
 from xlregress.functions.example_sheet import PRICE_AND_ADS, SALES, Ref
 from xlregress.functions.worksheet import worksheet_function
-from xlregress.sheet.analysis import analyse
-from xlregress.sheet.cells import Cells
-from xlregress.sheet.dataset import read_dataset
-from xlregress.sheet.explanation import explanation
-from xlregress.sheet.options import NO_OPTIONS, Options
-from xlregress.sheet.output import Output
-from xlregress.sheet.tables import checks, effects, selection
+from xlregress.results.findings import checks
+from xlregress.results.findings.explanation import explanation
+from xlregress.results.fit import effects
+from xlregress.results.many_fits import selection
+from xlregress.results.table import Output
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.data.analysis import analyse
+from xlregress.sheet.data.dataset import read_dataset
+from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 
 @worksheet_function(SALES, PRICE_AND_ADS)

@@ -2,13 +2,13 @@
 
 from xlregress.functions.example_sheet import ADS, SALES, Ref
 from xlregress.functions.worksheet import worksheet_function
-from xlregress.sheet.cells import Cells
-from xlregress.sheet.dataset import read_dataset
-from xlregress.sheet.models import model_text
-from xlregress.sheet.options import NO_OPTIONS, Options
-from xlregress.sheet.output import Output
-from xlregress.sheet.scalars import whole_argument
-from xlregress.sheet.tables import many_fits
+from xlregress.results.many_fits import parts as many_fits
+from xlregress.results.table import Output
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.data.dataset import read_dataset
+from xlregress.sheet.data.scalars import whole_argument
+from xlregress.sheet.language.models import model_text
+from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 
 @worksheet_function(SALES, ADS, Ref("D1:D13"))

@@ -1,16 +1,16 @@
 """Before the data is in: how much of it to collect, and how to weigh criteria."""
 
-from xlregress.core.sample_size import MOST_OBSERVATIONS
-from xlregress.core.terms import MOST_TERMS
+from xlregress.core.descriptive.sample_size import MOST_OBSERVATIONS
+from xlregress.core.model.terms import MOST_TERMS
 from xlregress.functions.example_sheet import Ref
 from xlregress.functions.worksheet import worksheet_function
-from xlregress.sheet.cells import Cells
-from xlregress.sheet.grids import is_blank, single_cell
-from xlregress.sheet.options import NO_OPTIONS, Options
-from xlregress.sheet.output import Output
-from xlregress.sheet.scalars import whole_argument
-from xlregress.sheet.tables import planning, priorities
-from xlregress.sheet.variables import read_variables
+from xlregress.results.descriptive import planning, priorities
+from xlregress.results.table import Output
+from xlregress.sheet.cells.grids import is_blank, single_cell
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.data.scalars import whole_argument
+from xlregress.sheet.data.variables import read_variables
+from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 
 @worksheet_function(None, 3.0)

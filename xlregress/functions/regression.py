@@ -2,23 +2,24 @@
 
 import math
 
-from xlregress.core.errors import NumericalError
-from xlregress.core.goodness import Goodness
+from xlregress.core.inference.goodness import Goodness
 from xlregress.functions.example_sheet import ADS, NEW_POINTS, PRICE_AND_ADS, SALES, Ref
 from xlregress.functions.worksheet import always, worksheet_function
-from xlregress.sheet.analysis import analyse, analyse_models
-from xlregress.sheet.cache import cached_fit
-from xlregress.sheet.cells import Cells
-from xlregress.sheet.dataset import read_dataset
-from xlregress.sheet.equation import equation_text, excel_formula
-from xlregress.sheet.grids import as_grid, is_word
-from xlregress.sheet.models import model_text
-from xlregress.sheet.new_points import read_new_points
-from xlregress.sheet.options import NO_OPTIONS, Options
-from xlregress.sheet.output import Output, figures
-from xlregress.sheet.result_cells import as_cell
-from xlregress.sheet.scalars import correlation_argument, is_scalar, positive_argument
-from xlregress.sheet.tables import coefficients, comparison, model_statistics, rows, scales, summary
+from xlregress.results.cells import as_cell
+from xlregress.results.findings.equation import equation_text, excel_formula
+from xlregress.results.fit import coefficients, model_statistics, rows, scales, summary
+from xlregress.results.many_fits import comparison
+from xlregress.results.table import Output, figures
+from xlregress.sheet.cells.grids import as_grid, is_word
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.data.analysis import analyse, analyse_models
+from xlregress.sheet.data.cache import cached_fit
+from xlregress.sheet.data.dataset import read_dataset
+from xlregress.sheet.data.new_points import read_new_points
+from xlregress.sheet.data.scalars import correlation_argument, is_scalar, positive_argument
+from xlregress.sheet.language.models import model_text
+from xlregress.sheet.language.options import NO_OPTIONS, Options
+from xlregress.vocabulary.errors import NumericalError
 
 
 @worksheet_function(SALES, PRICE_AND_ADS)

@@ -7,15 +7,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from xlregress.core.errors import NumericalError, RegressionError
 from xlregress.functions.arguments import DATA_ARGUMENTS, OTHER_ARGUMENTS
 from xlregress.functions.declaration import DECLARATIONS, Argument, Declaration
 from xlregress.functions.example_sheet import Ref
-from xlregress.sheet.cells import Cell, CellError, Cells, ErrorInCell, Result
-from xlregress.sheet.grids import as_grid, label_text
-from xlregress.sheet.options import read_options
-from xlregress.sheet.output import Output, to_result
-from xlregress.sheet.result_cells import as_cell
+from xlregress.results.cells import as_cell
+from xlregress.results.table import Output, to_result
+from xlregress.sheet.cells.grids import as_grid, label_text
+from xlregress.sheet.cells.values import Cell, CellError, Cells, ErrorInCell, Result
+from xlregress.sheet.language.options import read_options
+from xlregress.vocabulary.errors import NumericalError, RegressionError
 
 UNEXPECTED = "xlregress failed unexpectedly"
 

@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
 
-from xlregress.core.errors import RegressionError, suggestion
 from xlregress.hosts.interpreter import Finding
+from xlregress.vocabulary.errors import RegressionError, suggestion
 
 HOSTS = ("excel", "calc")
 

@@ -1,1 +1,1 @@
-"""Cells to columns, options and model text to settings, results to labelled tables."""
+"""From cells and typed text to a fitted sample."""

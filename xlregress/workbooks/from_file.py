@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from xlregress.core.errors import RegressionError, listing
 from xlregress.files import DataTable, read_table
-from xlregress.sheet.models import is_model_name
-from xlregress.sheet.option_text import option_pairs
-from xlregress.sheet.options import read_options, refuse_formula_options
-from xlregress.workbooks.book import Column
+from xlregress.sheet.language.models import is_model_name
+from xlregress.sheet.language.option_text import option_pairs
+from xlregress.sheet.language.options import read_options, refuse_formula_options
+from xlregress.vocabulary.errors import RegressionError, listing
+from xlregress.workbooks.book.parts import Column
 from xlregress.workbooks.study import Study, is_numeric
 
 # Of a text that was read as a number: what only a date would hold.

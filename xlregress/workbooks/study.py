@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.errors import RegressionError
 from xlregress.functions import DECLARATIONS
-from xlregress.sheet.analysis import Analysis, analyse
-from xlregress.sheet.cells import Cell, CellError, Cells, Grid
-from xlregress.sheet.options import read_options
-from xlregress.workbooks.book import Column
+from xlregress.sheet.cells.values import Cell, CellError, Cells, Grid
+from xlregress.sheet.data.analysis import Analysis, analyse
+from xlregress.sheet.language.options import read_options
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.workbooks.book.parts import Column
 
 MOST_ROWS = 1_048_000
 _LONGEST_LITERAL = 250  # Excel refuses a text of over 255 characters in a formula

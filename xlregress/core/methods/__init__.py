@@ -1,13 +1,37 @@
 """The methods of estimation. Each turns a Problem into an Estimate."""
 
-from xlregress.core.errors import RegressionError
-from xlregress.core.estimate import Estimate, Method
-from xlregress.core.methods import linear, local, nonlinear
+from xlregress.core.fitting.estimate import Estimate, Method
+from xlregress.core.fitting.problem import Problem
+from xlregress.core.methods import local, nonlinear
+from xlregress.core.methods.linear.ar1 import prais_winsten
+from xlregress.core.methods.linear.deming import deming
+from xlregress.core.methods.linear.instruments import two_stage
+from xlregress.core.methods.linear.percentage import percentage
 from xlregress.core.methods.ols import OLS
-from xlregress.core.problem import Problem
-from xlregress.core.settings import DEFAULTS, Settings
+from xlregress.core.methods.penalised.bayes import bayes
+from xlregress.core.methods.penalised.lasso import lasso
+from xlregress.core.methods.penalised.ridge import ridge
+from xlregress.core.methods.resistant.quantile import quantile
+from xlregress.core.methods.resistant.robust import bisquare, huber
+from xlregress.core.methods.resistant.theil_sen import theil_sen
+from xlregress.core.model.settings import DEFAULTS, Settings
+from xlregress.vocabulary.errors import RegressionError
 
-METHODS: dict[str, Method] = {"ols": OLS, **nonlinear.METHODS, **linear.METHODS, **local.METHODS}
+LINEAR: dict[str, Method] = {
+    "percentage": Method(percentage, OLS.options - {"weights"}),
+    "lad": Method(quantile, frozenset({"weights"})),
+    "quantile": Method(quantile, frozenset({"weights", "tau"})),
+    "huber": Method(huber, frozenset({"weights"})),
+    "bisquare": Method(bisquare, frozenset({"weights"})),
+    "theil-sen": Method(theil_sen, frozenset()),
+    "deming": Method(deming, frozenset({"ratio"})),
+    "ar1": Method(prais_winsten, frozenset()),
+    "ridge": Method(ridge, frozenset({"weights", "lambda_"})),
+    "lasso": Method(lasso, frozenset({"weights", "lambda_"})),
+    "bayes": Method(bayes, frozenset({"weights", "prior_mean", "prior_sd"})),
+    "iv": Method(two_stage, OLS.options | {"endogenous", "instruments"}),
+}
+METHODS: dict[str, Method] = {"ols": OLS, **nonlinear.METHODS, **LINEAR, **local.METHODS}
 
 _ALWAYS_HONOURED = ("intercept", "baseline", "method")
 

@@ -4,12 +4,12 @@ from __future__ import annotations  # or the inner functions' are built on every
 
 import math
 
-from xlregress.core.arrays import Array, row_norms
-from xlregress.core.basis import Basis
-from xlregress.core.covariance import sandwich, wald_f
-from xlregress.core.estimate import Coordinates, Estimate, Method
-from xlregress.core.problem import Problem
-from xlregress.core.table import Table
+from xlregress.core.fitting.basis import Basis
+from xlregress.core.fitting.covariance import sandwich, wald_f
+from xlregress.core.fitting.estimate import Coordinates, Estimate, Method
+from xlregress.core.fitting.problem import Problem
+from xlregress.core.model.table import Table
+from xlregress.core.numerics.arrays import Array, row_norms
 
 
 def least_squares(problem: Problem) -> Estimate:

@@ -6,7 +6,7 @@ from xlregress.hosts.calc.formulas import from_excel_syntax
 from xlregress.hosts.calc.values import with_errors
 from xlregress.hosts.commands.jobs import Jobs
 from xlregress.hosts.grids import every_cell, mended
-from xlregress.sheet.cells import Grid
+from xlregress.sheet.cells.values import Grid
 
 
 def _cells(rows: Any) -> Grid:

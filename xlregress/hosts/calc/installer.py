@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from xlregress.core.errors import RegressionError
 from xlregress.hosts.calc import oxt
 from xlregress.hosts.interpreter import Finding, check_start
+from xlregress.vocabulary.errors import RegressionError
 
 FILE_NAME = "xlregress.oxt"
 _WORKER = "xlregress.hosts.calc.worker"

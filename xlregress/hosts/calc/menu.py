@@ -4,8 +4,8 @@ from typing import Any
 
 from xlregress.hosts.calc.xcu import group, node, texts, values
 from xlregress.hosts.commands import catalogue, guides
-from xlregress.workbooks import styles
-from xlregress.workbooks.templates.form import LEVELS, MODELS
+from xlregress.workbooks.book import styles
+from xlregress.workbooks.content.templates.form import LEVELS, MODELS
 
 COMMANDS, BINDER = "org.xlregress.Commands", "org.xlregress.Binder"
 _IN_CALC = values(Context="com.sun.star.sheet.SpreadsheetDocument")

@@ -9,7 +9,7 @@ from typing import Any
 
 from xlregress.functions.declaration import Argument
 from xlregress.hosts.grids import Rows, holding_other_than, mended
-from xlregress.sheet.cells import Cell, CellError, Cells, Result
+from xlregress.sheet.cells.values import Cell, CellError, Cells, Result
 
 ERROR_NUMBERS = {
     CellError.NUM: 503,

@@ -10,12 +10,12 @@ import sys
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
-from xlregress.core.errors import RegressionError
 from xlregress.functions import DECLARATIONS
 from xlregress.hosts.calc.formulas import mended
 from xlregress.hosts.calc.values import for_calc, from_calc
 from xlregress.hosts.formula_text import calls_ours
-from xlregress.sheet.collector import collector_paused
+from xlregress.results.collector import collector_paused
+from xlregress.vocabulary.errors import RegressionError
 
 PROTOCOL = 4  # LibreOffice's Python may be much older than ours
 

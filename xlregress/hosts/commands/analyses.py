@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from xlregress.core.errors import RegressionError
 from xlregress.hosts.commands.picks import Picked, Request
-from xlregress.workbooks import Book, Column, Study, pages, report, sections, styles, tables
-from xlregress.workbooks.book import Page
-from xlregress.workbooks.reporting import rows_without
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.workbooks import Book, Column, Study, report
+from xlregress.workbooks.book import styles, tables
+from xlregress.workbooks.book.parts import Page
+from xlregress.workbooks.content import pages, sections
+from xlregress.workbooks.content.reporting import rows_without
+from xlregress.workbooks.content.templates import fits, new_points, scale
+from xlregress.workbooks.content.templates.form import Form
 from xlregress.workbooks.study import Answer, Given, call, is_numeric, literal
-from xlregress.workbooks.templates import fits, new_points, scale
-from xlregress.workbooks.templates.form import Form
 
 
 class _OnOwnData(Form):

@@ -9,9 +9,10 @@ from xlregress.functions import DECLARATIONS
 from xlregress.functions.example_sheet import CELLS
 from xlregress.hosts.commands.catalogue import ANALYSES, NEW_FROM_TEMPLATE, SETTINGS, TOOLS, Tool
 from xlregress.version import __version__
-from xlregress.workbooks import Book, Column, styles
-from xlregress.workbooks.book import Area, Page
-from xlregress.workbooks.tables import Strip, table
+from xlregress.workbooks import Book, Column
+from xlregress.workbooks.book import styles
+from xlregress.workbooks.book.parts import Area, Page
+from xlregress.workbooks.book.tables import Strip, table
 
 EXAMPLE_SHEET, TEST_SHEET = "Example", "Self-Test"
 # The host itself finds these out, and writes "pass" or "FAIL" beside them.

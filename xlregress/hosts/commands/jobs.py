@@ -18,12 +18,12 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 from uuid import uuid4
 
-from xlregress.core.errors import RegressionError
 from xlregress.hosts.commands import guides
 from xlregress.hosts.commands.catalogue import ANALYSES
 from xlregress.hosts.commands.picks import Block, Request
 from xlregress.hosts.commands.suggestions import suggested
-from xlregress.sheet.cells import Grid
+from xlregress.sheet.cells.values import Grid
+from xlregress.vocabulary.errors import RegressionError
 from xlregress.workbooks import Book, save, template
 
 Answer: TypeAlias = list[tuple[str, ...]]

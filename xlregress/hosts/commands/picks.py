@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from xlregress.core.errors import RegressionError
-from xlregress.sheet.cells import Grid
-from xlregress.sheet.grids import used_rows
-from xlregress.sheet.layout import lay_out
-from xlregress.sheet.options import options_without, read_options, refuse_formula_options
+from xlregress.sheet.cells.grids import used_rows
+from xlregress.sheet.cells.values import Grid
+from xlregress.sheet.language.options import options_without, read_options, refuse_formula_options
+from xlregress.sheet.locate.layout import lay_out
+from xlregress.vocabulary.errors import RegressionError
 from xlregress.workbooks import Column, References, Study
-from xlregress.workbooks.book import Area
+from xlregress.workbooks.book.parts import Area
 from xlregress.workbooks.study import Given, literal, with_headers
 
 

@@ -11,10 +11,10 @@ from xlregress.files.heading import find_heading
 from xlregress.files.raw import Row, label
 from xlregress.hosts.commands.picks import Block, runs
 from xlregress.hosts.grids import holding_other_than, mended
-from xlregress.sheet.cells import Cell, CellError
-from xlregress.sheet.layout import lay_out
-from xlregress.sheet.totals import totals_row
-from xlregress.workbooks.book import Area
+from xlregress.sheet.cells.values import Cell, CellError
+from xlregress.sheet.locate.layout import lay_out
+from xlregress.sheet.locate.totals import totals_row
+from xlregress.workbooks.book.parts import Area
 
 _IDENTIFIER = re.compile(r"(?i)(?:.*[ _])?id|no\.?|nr\.?|#|№|row|obs\.?|index")
 

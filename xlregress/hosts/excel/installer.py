@@ -7,12 +7,12 @@ from zipfile import BadZipFile
 
 from pyopenvba.exceptions import PyOpenVBAError
 
-from xlregress.core.errors import RegressionError
 from xlregress.hosts.excel import xlam
 from xlregress.hosts.excel.launch import this_launch
 from xlregress.hosts.excel.ribbon import ribbon_xml
 from xlregress.hosts.excel.vba_modules import modules
 from xlregress.hosts.interpreter import Finding, check_start
+from xlregress.vocabulary.errors import RegressionError
 
 FILE_NAME = "xlregress.xlam"
 _CURE = 'Close Excel and run "xlregress install excel".'

@@ -7,9 +7,9 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from xlregress.core.errors import RegressionError
 from xlregress.hosts.excel.vba_modules import Launch
 from xlregress.hosts.interpreter import SAFE_FLAGS
+from xlregress.vocabulary.errors import RegressionError
 
 
 def this_launch() -> Launch:

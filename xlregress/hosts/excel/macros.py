@@ -4,11 +4,11 @@ from typing import Any
 
 import xlwings
 
-from xlregress.core.errors import RegressionError
 from xlregress.hosts.commands.jobs import Answer, Jobs
 from xlregress.hosts.excel.values import from_excel
 from xlregress.hosts.formula_text import READER, calls_ours, our_name, rewritten
-from xlregress.sheet.grids import as_grid
+from xlregress.sheet.cells.grids import as_grid
+from xlregress.vocabulary.errors import RegressionError
 
 _WIDTH = 5  # of the widest row of a plan
 _NAMED_FORMULA = "=xlregress_formula_"  # see EnterFormula in Plans.bas

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from xlregress.hosts.commands import catalogue
 from xlregress.hosts.commands.catalogue import Analysis, Tool
-from xlregress.workbooks.templates.form import LEVELS, MODELS
+from xlregress.workbooks.content.templates.form import LEVELS, MODELS
 
 _NAMESPACE = "http://schemas.microsoft.com/office/2009/07/customui"
 # Office's own pictures. One that a version of Excel lacks is left blank.

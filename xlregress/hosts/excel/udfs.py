@@ -6,12 +6,12 @@ from typing import Any
 
 import xlwings
 
-from xlregress.core.errors import RegressionError
 from xlregress.functions import DECLARATIONS, CellError
 from xlregress.functions.declaration import Declaration
 from xlregress.hosts.excel import values
 from xlregress.hosts.excel.vba_text import CATEGORY, parameters, wizard_text
-from xlregress.sheet.cells import Result
+from xlregress.sheet.cells.values import Result
+from xlregress.vocabulary.errors import RegressionError
 
 
 class _Value2:

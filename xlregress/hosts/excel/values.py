@@ -10,11 +10,11 @@ from datetime import datetime
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
-from xlregress.core.errors import RegressionError
 from xlregress.hosts.grids import Rows, every_cell, holding_other_than, mended
-from xlregress.sheet.cells import Cell, CellError, Cells, Result
-from xlregress.sheet.grids import is_word
-from xlregress.sheet.text_dates import serial
+from xlregress.sheet.cells.grids import is_word
+from xlregress.sheet.cells.text_dates import serial
+from xlregress.sheet.cells.values import Cell, CellError, Cells, Result
+from xlregress.vocabulary.errors import RegressionError
 
 ERROR_NUMBERS = {
     CellError.NULL: 2000,

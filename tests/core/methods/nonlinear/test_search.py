@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import xlregress
-from xlregress.core.expression import Parameter, evaluate
-from xlregress.sheet.models import read_model
+from xlregress.core.model.expression import Parameter, evaluate
+from xlregress.sheet.language.models import read_model
 
 X = np.linspace(0, 10, 120)
 CURVES = [

@@ -1,11 +1,18 @@
 import numpy as np
 import pytest
 
-from xlregress.core.expression import FUNCTIONS, OPERATORS, Call, Parameter, Variable, evaluate
 from xlregress.core.methods.nonlinear.curve import Curve
 from xlregress.core.methods.nonlinear.tape import Tape, tape_of
-from xlregress.core.table import Table
-from xlregress.sheet.models import read_model
+from xlregress.core.model.expression import (
+    FUNCTIONS,
+    OPERATORS,
+    Call,
+    Parameter,
+    Variable,
+    evaluate,
+)
+from xlregress.core.model.table import Table
+from xlregress.sheet.language.models import read_model
 
 CALLS = [(name, 1 if name == "negate" else 2) for name in OPERATORS] + [
     (name, count)

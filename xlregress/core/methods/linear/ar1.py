@@ -5,11 +5,11 @@ import math
 import numpy as np
 from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 
-from xlregress.core.arrays import Array, Indices, norm
-from xlregress.core.errors import NumericalError
-from xlregress.core.estimate import Estimate
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.linear.step import Start
-from xlregress.core.problem import Problem
+from xlregress.core.numerics.arrays import Array, Indices, norm
+from xlregress.vocabulary.errors import NumericalError
 
 _EXTRAS = ("Rho", "Innovation sigma", "Transformed Durbin-Watson")
 _MOST_ITERATIONS = 1_000

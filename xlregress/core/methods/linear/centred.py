@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array, row_norms
-from xlregress.core.basis import refuse_overflow
-from xlregress.core.design import Design
-from xlregress.core.errors import NumericalError, RegressionError, listing
-from xlregress.core.estimate import Estimate
-from xlregress.core.problem import Problem
-from xlregress.core.table import Table
+from xlregress.core.fitting.basis import refuse_overflow
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
+from xlregress.core.model.design import Design
+from xlregress.core.model.table import Table
+from xlregress.core.numerics.arrays import Array, row_norms
+from xlregress.vocabulary.errors import NumericalError, RegressionError, listing
 
 
 class Plane(NamedTuple):

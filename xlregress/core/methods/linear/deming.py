@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlregress.core.arrays import Array, all_finite, mean, norm, ratio, triangular_factor
-from xlregress.core.errors import NumericalError
-from xlregress.core.estimate import Estimate
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.linear.centred import Plane, single_column
 from xlregress.core.methods.linear.step import Start
-from xlregress.core.problem import Problem
+from xlregress.core.numerics.arrays import Array, all_finite, mean, norm, ratio, triangular_factor
+from xlregress.vocabulary.errors import NumericalError
 
 
 def deming(problem: Problem) -> Estimate:

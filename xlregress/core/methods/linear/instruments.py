@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlregress.core.arrays import Array, norm, ratio
-from xlregress.core.basis import Basis
-from xlregress.core.covariance import sandwich
-from xlregress.core.distributions import chi2_upper, f_upper
-from xlregress.core.errors import NumericalError, RegressionError, count, listing
-from xlregress.core.estimate import Estimate
-from xlregress.core.expression import Variable, variables
+from xlregress.core.fitting.basis import Basis
+from xlregress.core.fitting.covariance import sandwich
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.linear.step import Start
-from xlregress.core.model import Model, Term
-from xlregress.core.problem import Problem
+from xlregress.core.model.expression import Variable, variables
+from xlregress.core.model.specification import Model, Term
+from xlregress.core.numerics.arrays import Array, norm, ratio
+from xlregress.core.numerics.distributions import chi2_upper, f_upper
+from xlregress.vocabulary.errors import NumericalError, RegressionError, count, listing
 
 _EXTRAS = ("First-stage F", "Wu-Hausman P-value", "Sargan P-value")
 _WEAK = 10  # Staiger and Stock's rule for the first-stage F

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlregress.core.errors import NumericalError, RegressionError
-from xlregress.core.estimate import Estimate
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.ols import least_squares
-from xlregress.core.problem import Problem
+from xlregress.vocabulary.errors import NumericalError, RegressionError
 
 _WIDEST_RANGE = 1e100  # of |y|; beyond it the weights leave floating point
 

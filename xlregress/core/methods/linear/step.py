@@ -9,14 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlregress.core.arrays import ROUNDOFF, Array, norm, row_norms
-from xlregress.core.basis import Basis, refuse_overflow
-from xlregress.core.covariance import wald_f
-from xlregress.core.errors import RegressionError
-from xlregress.core.estimate import Coordinates, Estimate
+from xlregress.core.fitting.basis import Basis, refuse_overflow
+from xlregress.core.fitting.covariance import wald_f
+from xlregress.core.fitting.estimate import Coordinates, Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.ols import least_squares
-from xlregress.core.problem import Problem
-from xlregress.core.table import Table
+from xlregress.core.model.table import Table
+from xlregress.core.numerics.arrays import ROUNDOFF, Array, norm, row_norms
+from xlregress.vocabulary.errors import RegressionError
 
 MOST_WORK = 1_000_000_000  # rows × terms², for methods that pass over the data many times
 _WILD = 1e4  # in median absolute deviations of y

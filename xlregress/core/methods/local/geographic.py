@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array, norm
-from xlregress.core.errors import NumericalError, RegressionError
-from xlregress.core.fit import Fit
-from xlregress.core.goodness import information_criteria, likelihood_offset
+from xlregress.core.fitting.fit import Fit
+from xlregress.core.inference.goodness import information_criteria, likelihood_offset
 from xlregress.core.methods.local.moments import inverted, moments, squared_distances, times
+from xlregress.core.numerics.arrays import Array, norm
+from xlregress.vocabulary.errors import NumericalError, RegressionError
 
 MOST_ROWS, MOST_ROWS_SEARCHED, MOST_TERMS, MOST_COORDINATES = 20_000, 5_000, 20, 3
 _MOST_LOSS = 1e9  # how much a place's normal equations may magnify rounding

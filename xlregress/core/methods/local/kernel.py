@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from xlregress.core.arrays import Array
-from xlregress.core.errors import NumericalError, RegressionError, listing
-from xlregress.core.estimate import Estimate
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.local.metric import exponents_between, gaussian, learn_metric
 from xlregress.core.methods.local.moments import moments
 from xlregress.core.methods.local.smoother import (
@@ -15,7 +14,8 @@ from xlregress.core.methods.local.smoother import (
     smoother_estimate,
     standard_deviations,
 )
-from xlregress.core.problem import Problem
+from xlregress.core.numerics.arrays import Array
+from xlregress.vocabulary.errors import NumericalError, RegressionError, listing
 
 FEWEST_ROWS, MOST_ROWS, MOST_PREDICTORS = 5, 10_000, 30
 _IGNORED = 10.0  # standard deviations: under a wider bandwidth a predictor has next to no say

@@ -5,9 +5,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from xlregress.core.arrays import Array
-from xlregress.core.errors import NumericalError, RegressionError, listing
-from xlregress.core.estimate import Estimate
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.local import power_sums
 from xlregress.core.methods.local.moments import blocks, inverted, moments, squared_distances
 from xlregress.core.methods.local.smoother import (
@@ -18,7 +17,8 @@ from xlregress.core.methods.local.smoother import (
     smoother_estimate,
     standard_deviations,
 )
-from xlregress.core.problem import Problem
+from xlregress.core.numerics.arrays import Array
+from xlregress.vocabulary.errors import NumericalError, RegressionError, listing
 
 DEFAULT_SPAN, SMALLEST_SPAN = 0.75, 0.001
 MOST_PREDICTORS = 4

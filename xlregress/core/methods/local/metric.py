@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from xlregress.core.arrays import Array
 from xlregress.core.methods.local.moments import blocks
+from xlregress.core.numerics.arrays import Array
 
 MOST_LEFT_OUT = 2_000  # rows that are predicted; each still from all the others
 _WIDEST = 1e3  # standard deviations: a predictor with this bandwidth is ignored

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array, row_blocks
+from xlregress.core.numerics.arrays import Array, row_blocks
 
 _BLOCK_CELLS = 65_536  # points × rows held at once, which stay in the processor's cache
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xlregress.core.arrays import Array, Indices, row_blocks
 from xlregress.core.methods.local.moments import Moments
+from xlregress.core.numerics.arrays import Array, Indices, row_blocks
 
 _RUN = 0.3  # the length of a run, in radii
 _STRETCH = 64  # rows between the running sums that are kept

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array, mean, norm, ratio
-from xlregress.core.basis import nothing_varies
-from xlregress.core.design import Design
-from xlregress.core.errors import RegressionError
-from xlregress.core.estimate import Estimate
+from xlregress.core.fitting.basis import nothing_varies
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.local.moments import Moments, times
-from xlregress.core.problem import Problem
-from xlregress.core.table import Table
+from xlregress.core.model.design import Design
+from xlregress.core.model.table import Table
+from xlregress.core.numerics.arrays import Array, mean, norm, ratio
+from xlregress.vocabulary.errors import RegressionError
 
 MOST_PAIRS = 1_000_000_000  # new points × rows
 

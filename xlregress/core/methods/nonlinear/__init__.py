@@ -1,6 +1,6 @@
 """Nonlinear least squares."""
 
-from xlregress.core.estimate import Method
+from xlregress.core.fitting.estimate import Method
 from xlregress.core.methods.nonlinear.equations import fit_equation
 from xlregress.core.methods.nonlinear.exponentials import fit_on_y
 from xlregress.core.methods.ols import OLS

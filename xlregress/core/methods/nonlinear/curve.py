@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array, Indices, norm
-from xlregress.core.domain import values_of
 from xlregress.core.methods.nonlinear.tape import Tape
-from xlregress.core.table import Table
+from xlregress.core.model.domain import values_of
+from xlregress.core.model.table import Table
+from xlregress.core.numerics.arrays import Array, Indices, norm
 
 _BLOCK_ROWS = 8_192  # the steps' results for this many rows stay in the processor's cache
 

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from scipy.linalg import lapack
 
-from xlregress.core.arrays import ROUNDOFF, Array, norm, row_norms, triangular_factor
 from xlregress.core.methods.nonlinear.curve import Target
+from xlregress.core.numerics.arrays import ROUNDOFF, Array, norm, row_norms, triangular_factor
 
 Function: TypeAlias = Callable[[Array], tuple[Array, Array]]  # parameters to values and Jacobian
 

@@ -5,19 +5,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from xlregress.core.arrays import Array, all_finite, row_norms, spread
-from xlregress.core.domain import undefined
-from xlregress.core.errors import NumericalError, RegressionError, listing, suggestion
-from xlregress.core.estimate import Estimate
-from xlregress.core.expression import variables
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.nonlinear.curve import Curve, Target
 from xlregress.core.methods.nonlinear.descent import descend
 from xlregress.core.methods.nonlinear.inference import allowed_steps, estimate_at, f_against_mean
 from xlregress.core.methods.nonlinear.minimum import Minimiser
 from xlregress.core.methods.nonlinear.swarm import project
 from xlregress.core.methods.nonlinear.tape import Tape, tape_of
-from xlregress.core.problem import Problem
-from xlregress.core.table import Table
+from xlregress.core.model.domain import undefined
+from xlregress.core.model.expression import variables
+from xlregress.core.model.table import Table
+from xlregress.core.numerics.arrays import Array, all_finite, row_norms, spread
+from xlregress.vocabulary.errors import NumericalError, RegressionError, listing, suggestion
 
 MOST_OPERATIONS = 500  # that involve a parameter
 _NO_F = (

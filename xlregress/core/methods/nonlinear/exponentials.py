@@ -9,17 +9,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xlregress.core.arrays import ROUNDOFF, Array, mean, triangular_factor
-from xlregress.core.basis import Basis
-from xlregress.core.covariance import wald_f
-from xlregress.core.errors import NumericalError, RegressionError
-from xlregress.core.estimate import Estimate
+from xlregress.core.fitting.basis import Basis
+from xlregress.core.fitting.covariance import wald_f
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.nonlinear.curve import Target
 from xlregress.core.methods.nonlinear.descent import Function, Point, descend
 from xlregress.core.methods.nonlinear.inference import allowed_steps, estimate_at, f_against_mean
 from xlregress.core.methods.ols import least_squares
-from xlregress.core.problem import Problem
-from xlregress.core.table import Table
+from xlregress.core.model.table import Table
+from xlregress.core.numerics.arrays import ROUNDOFF, Array, mean, triangular_factor
+from xlregress.vocabulary.errors import NumericalError, RegressionError
 
 
 def fit_on_y(problem: Problem) -> Estimate:

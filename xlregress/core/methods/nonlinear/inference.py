@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from xlregress.core.arrays import Array, ratio, row_norms, spread
-from xlregress.core.covariance import sandwich
-from xlregress.core.errors import NumericalError, RegressionError, count
-from xlregress.core.estimate import Estimate
+from xlregress.core.fitting.covariance import sandwich
+from xlregress.core.fitting.estimate import Estimate
+from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.nonlinear.curve import Target
 from xlregress.core.methods.nonlinear.descent import Point
-from xlregress.core.problem import Problem
-from xlregress.core.table import Table
+from xlregress.core.model.table import Table
+from xlregress.core.numerics.arrays import Array, ratio, row_norms, spread
+from xlregress.vocabulary.errors import NumericalError, RegressionError, count
 
 MOST_WORK = 100_000_000  # rows × (operations + parameters), the cost of one step
 

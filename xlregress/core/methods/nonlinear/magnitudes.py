@@ -8,10 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from xlregress.core.arrays import Array
-from xlregress.core.expression import Number
 from xlregress.core.methods.nonlinear.curve import Curve
 from xlregress.core.methods.nonlinear.tape import Tape
+from xlregress.core.model.expression import Number
+from xlregress.core.numerics.arrays import Array
 
 _ALIKE = ("+", "-", "MAX", "MIN", "IF")
 _COMPARISONS = ("<", "<=", ">", ">=", "=", "<>")

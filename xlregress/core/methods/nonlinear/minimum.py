@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from xlregress.core.arrays import Array, norm, row_norms
-from xlregress.core.errors import NumericalError, listing
 from xlregress.core.methods.nonlinear.curve import Curve, Target
 from xlregress.core.methods.nonlinear.descent import Function, Point, descend
 from xlregress.core.methods.nonlinear.magnitudes import Magnitudes
 from xlregress.core.methods.nonlinear.search import scan, search
 from xlregress.core.methods.nonlinear.symmetry import conventional
+from xlregress.core.numerics.arrays import Array, norm, row_norms
+from xlregress.vocabulary.errors import NumericalError, listing
 
 _QUICK_STEPS = 60  # a start that needs more does better with its linear parameters solved for
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from xlregress.core.arrays import Array, Indices
 from xlregress.core.methods.nonlinear.curve import Curve, Target
 from xlregress.core.methods.nonlinear.magnitudes import Magnitudes
 from xlregress.core.methods.nonlinear.swarm import Swarm, improve, joined, project
+from xlregress.core.numerics.arrays import Array, Indices
 
 _ROWS = 400  # a larger sample is searched on this many of its rows, times the effort
 _WORK = 6e8  # the most trials × rows × steps of the equation: a few seconds

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xlregress.core.arrays import Array
 from xlregress.core.methods.nonlinear.curve import Curve, Target
+from xlregress.core.numerics.arrays import Array
 
 _BATCH_CELLS = 16_384  # trials × rows, to stay in the processor's cache
 

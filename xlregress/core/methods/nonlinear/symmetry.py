@@ -11,11 +11,11 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from xlregress.core.arrays import Array
-from xlregress.core.expression import Call, Expression, Parameter, render, walk
 from xlregress.core.methods.nonlinear.curve import Curve, Target
 from xlregress.core.methods.nonlinear.swarm import project
 from xlregress.core.methods.nonlinear.tape import Tape
+from xlregress.core.model.expression import Call, Expression, Parameter, render, walk
+from xlregress.core.numerics.arrays import Array
 
 _ROWS = 500  # enough to tell whether two curves are the same
 

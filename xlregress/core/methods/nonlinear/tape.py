@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xlregress.core.expression import FUNCTIONS, OPERATORS, Call, Expression, Parameter, walk
-from xlregress.core.model import Model
+from xlregress.core.model.expression import FUNCTIONS, OPERATORS, Call, Expression, Parameter, walk
+from xlregress.core.model.specification import Model
 
 # For each argument: (derivative of the equation by the result, result, *arguments) to the
 # derivative of the equation by that argument. None where the result only jumps.

@@ -1,0 +1,1 @@
+"""Statistics that need no model: correlation, description and sample size."""

@@ -1,0 +1,175 @@
+"""A problem's design, solved by least squares: the start of every method linear in its terms."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+import numpy as np
+
+from xlregress.core.fitting.problem import Problem
+from xlregress.core.model.design import Design
+from xlregress.core.model.table import Table
+from xlregress.core.numerics.arrays import Array, all_finite, norm, row_norms
+from xlregress.core.numerics.solver import gram, precise
+from xlregress.core.numerics.solver.solution import Solution
+from xlregress.vocabulary.errors import NumericalError, count, listing
+
+MOST_PRECISE_WORK = 20_000_000_000
+
+
+class Basis:
+    """Least-squares coefficients as they are reported, and orthonormal coordinates for any rows.
+
+    A step d in coordinates moves the coefficients by `root @ d`. Redundant terms are NaN in both.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        sample, _, model, settings = self.problem = problem
+        design = Design(sample, model, settings)
+        if len(sample.y) < len(design.terms):
+            raise _too_few(problem, len(design.terms))
+        solution = _solve(problem, design)
+        if design.restate is not None and _revives_dropped_term(design.restate, solution):
+            design = Design(sample, model, settings, centre=False)
+            solution = _solve(problem, design)
+        self.design, self.solution = design, solution
+        self.coefficients, self.root = solution.coefficients, solution.root
+        self.rank = self.root.shape[1]
+        self.notes: tuple[str, ...] = ()
+        self._coordinates: Array | None = None
+        if design.restate is not None:
+            self.coefficients = _restate_exactly(design, solution)
+            self.root = design.restate @ self.root
+        if solution.noise or solution.redundant or design.restate is not None:
+            self._tidy()
+
+    @property
+    def coordinates(self) -> Array:
+        """rows × rank; the weighted columns are orthonormal, and the first is the intercept's."""
+        if self._coordinates is None:
+            table = self.problem.sample.x
+            self._coordinates = self._evaluate(self.design.matrix, table)[1]
+        return self._coordinates
+
+    def evaluate(self, table: Table) -> tuple[Array, Array]:
+        """Least-squares predictions and coordinates of new rows; NaN where a term is undefined."""
+        matrix = self.design.build(table)
+        if all_finite(matrix):
+            return self._evaluate(matrix, table)
+        defined = np.flatnonzero(np.isfinite(matrix).all(axis=1))
+        means, coordinates = np.full(len(matrix), np.nan), np.full((len(matrix), self.rank), np.nan)
+        means[defined], coordinates[defined] = self._evaluate(matrix[defined], table.take(defined))
+        return means, coordinates
+
+    def leverage(self) -> Array:
+        hat = np.einsum("ij,ij->i", self.coordinates, self.coordinates)
+        weights = self.problem.sample.weights
+        hat = hat if weights is None else hat * weights
+        hat[hat > 1 - 1e-12] = 1.0
+        return hat
+
+    def _evaluate(self, matrix: Array, table: Table) -> tuple[Array, Array]:
+        return self.solution.evaluate(matrix, lambda: self.design.rounding(table))
+
+    def _tidy(self) -> None:
+        refuse_overflow(self.coefficients)
+        refuse_overflow(self.root)
+        is_noise = np.abs(self.coefficients) <= self.solution.noise * row_norms(self.root)
+        self.coefficients = np.where(is_noise, 0.0, self.coefficients)
+        redundant = self.solution.redundant
+        if redundant:
+            _refuse_too_few_values(self.problem, self.design, self.rank)
+            self.root = self.root.copy()
+            self.coefficients[list(redundant)] = self.root[list(redundant)] = math.nan
+            self.notes = _redundancy_notes(self.design, self.solution)
+
+
+def refuse_overflow(coefficients: Array) -> None:
+    if not all_finite(coefficients):
+        raise NumericalError(
+            "The coefficients are too large for a cell. Express x and y in other units."
+        )
+
+
+def nothing_varies(predictors: Iterable[str], y_name: str) -> NumericalError:
+    return NumericalError(
+        f"No predictor varies: {listing(predictors)} cannot explain {y_name}. Add rows with "
+        "other x."
+    )
+
+
+def _solve(problem: Problem, design: Design) -> Solution:
+    sample, response, model, _ = problem
+    x, weights, intercept = design.matrix, sample.weights, design.intercept
+    solution = gram.solve(x, response, weights, intercept, design.restate)
+    if solution is not None:
+        return solution
+    if x.size * x.shape[1] > MOST_PRECISE_WORK:
+        raise NumericalError(
+            "The terms are redundant or nearly so, and the exact solver that this needs is limited "
+            f"to {MOST_PRECISE_WORK:,} rows × terms². Use fewer terms or rows."
+        )
+    response_size = norm(np.abs(response) + 1.0 if model.log_y else response, weights)
+    sizes = np.array([0.0] * intercept + design.sizes(sample) + [response_size])
+    return precise.solve(x, response, weights, intercept, design.rounding(sample.x), sizes)
+
+
+def _revives_dropped_term(restate: Array, solution: Solution) -> bool:
+    """Whether expanding a kept (x − c)ᵏ would give a coefficient to a dropped power of x."""
+    dropped = list(solution.redundant)
+    return bool(dropped) and bool(np.delete(restate[dropped], dropped, axis=1).any())
+
+
+def _restate_exactly(design: Design, solution: Solution) -> Array:
+    """`restate @ coefficients` in rational arithmetic, since the sums can cancel to nothing."""
+    assert design.restate is not None
+    rounded = design.restate @ solution.coefficients
+    if not solution.noise or not all_finite(rounded):
+        return rounded  # the quick solver has vouched for it
+    centred = [
+        Fraction(high) + Fraction(low)
+        for high, low in zip(solution.coefficients, solution.remainder, strict=True)
+    ]
+    exact = list(centred)
+    for chain in (chain for chain in design.chains if chain[1] in design.centres):
+        places, offset = [0, *(j + 1 for j in chain)], -Fraction(design.centres[chain[1]])
+        for power, place in enumerate(places[2:], 2):
+            for lower in range(power):
+                expansion = math.comb(power, lower) * offset ** (power - lower)
+                exact[places[lower]] += expansion * centred[place]
+    return np.array(exact, dtype=float)
+
+
+def _too_few(problem: Problem, terms: int) -> NumericalError:
+    sample, inputs = problem.sample, problem.model.inputs
+    if len(inputs) == 1 and inputs[0].name not in sample.x.levels:
+        distinct = len(np.unique(sample.x.column(inputs[0].name)))
+        return NumericalError(
+            f"The model has {count(terms, 'coefficient')}, so at least {terms} distinct x are "
+            f"needed, but {inputs[0].name} has only {count(distinct, 'distinct value')}. "
+            "Add rows with other x, or choose a simpler model."
+        )
+    return NumericalError(
+        f"The model has {terms:,} coefficients, so at least {terms:,} complete rows are needed, "
+        f"but there are only {len(sample.y):,}. Add rows, or use fewer predictors."
+    )
+
+
+def _refuse_too_few_values(problem: Problem, design: Design, rank: int) -> None:
+    inputs, terms = problem.model.inputs, len(design.terms)
+    lone_number = len(inputs) == 1 and not design.codings
+    if lone_number and len(np.unique(problem.sample.x.column(inputs[0].name))) < terms:
+        raise _too_few(problem, terms)
+    if rank <= design.intercept:
+        raise nothing_varies((v.name for v in inputs), problem.sample.y_name)
+
+
+def _redundancy_notes(design: Design, solution: Solution) -> tuple[str, ...]:
+    notes = []
+    for term, sources in list(solution.redundant.items())[:10]:
+        names = [design.terms[j] for j in sources if j or not design.intercept]
+        reason = f"repeats {listing(names)}" if names else "does not vary"
+        notes.append(f"{design.terms[term]} is redundant and was left out: it {reason}.")
+    if len(solution.redundant) > 10:
+        notes.append(f"{len(solution.redundant) - 10:,} more terms are redundant and show #N/A.")
+    return tuple(notes)

@@ -1,0 +1,107 @@
+"""A fitted model: its coefficients with their inference, and its values in y's units."""
+
+import math
+
+import numpy as np
+
+from xlregress.core import methods
+from xlregress.core.fitting.problem import Problem
+from xlregress.core.model.domain import logarithm_of_y
+from xlregress.core.model.settings import Settings
+from xlregress.core.model.specification import Model
+from xlregress.core.model.table import Sample
+from xlregress.core.numerics import distributions
+from xlregress.core.numerics.arrays import Array, ratio, row_norms
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+
+
+class Fit:
+    """What is undefined is NaN. Callers silence numpy's floating-point warnings."""
+
+    def __init__(self, sample: Sample, model: Model, settings: Settings) -> None:
+        if not len(sample.y):
+            raise NumericalError(
+                f"There is no row with a number for {sample.y_name} and a value for every x. "
+                "Check that the ranges cover the data."
+            )
+        response = sample.y
+        # method=nonlinear fits y = a·e^(bx) and its kin on y itself.
+        self.log_scale = model.log_y and (
+            settings.method != "nonlinear" or model.exponentiated == "none"
+        )
+        if self.log_scale:
+            if not settings.intercept:
+                raise RegressionError(
+                    "intercept=no cannot be used with a model fitted on ln y: the curve would be "
+                    "forced through y = 1, not 0. Remove the option."
+                )
+            response = logarithm_of_y(sample)
+        self.sample, self.model, self.settings = sample, model, settings
+        self.problem = Problem(sample, response, model, settings)
+        self.estimate = estimate = methods.estimate(self.problem)
+        self.terms = list(estimate.terms)
+        self.observations = len(response)
+        self.df_tests = estimate.df_residual if estimate.df_tests is None else estimate.df_tests
+        self.coefficients = self.as_reported(estimate.coefficients)
+        if estimate.root is None:
+            self.std_errors = self.t_stats = np.full(len(self.terms), math.nan)
+        else:
+            self.std_errors = row_norms(estimate.root)
+            self.t_stats = estimate.departures / self.std_errors
+            if not math.isfinite(np.vdot(self.t_stats, self.t_stats)):
+                self.t_stats[self.std_errors == 0] = math.nan
+        self.p_values = distributions.t_two_sided(self.t_stats, self.df_tests)
+        self.f_stat = estimate.f_stat
+
+    @property
+    def f_p_value(self) -> float:
+        return distributions.f_upper(self.f_stat, self.estimate.df_model, self.df_tests)
+
+    @property
+    def r_squared(self) -> float:
+        """On the fitted scale; uncentred without an intercept."""
+        explained = self.estimate.explained_norm
+        return ratio(explained, math.hypot(explained, self.estimate.residual_norm)) ** 2
+
+    @property
+    def adj_r_squared(self) -> float:
+        estimate = self.estimate
+        total = math.hypot(estimate.explained_norm, estimate.residual_norm)
+        penalty = ratio(estimate.df_residual + estimate.df_model, estimate.df_residual)
+        return 1.0 - ratio(estimate.residual_norm, total) ** 2 * penalty
+
+    @property
+    def fitted(self) -> Array:
+        """In y's units; medians, for a fit on ln y."""
+        if self.log_scale:
+            return self.sample.y * np.exp(-self.estimate.residuals)
+        return self.sample.y - self.estimate.residuals
+
+    @property
+    def residuals(self) -> Array:
+        """y − ŷ, in y's units."""
+        if self.log_scale:
+            return self.sample.y * -np.expm1(-self.estimate.residuals)
+        return self.estimate.residuals
+
+    @property
+    def is_perfect(self) -> bool:
+        return self.estimate.residual_norm == 0
+
+    def conf_int(self, level: float = 0.95) -> Array:
+        """A row of lower and upper limits for each term."""
+        if self.estimate.limits is not None:
+            return self.as_reported(self.estimate.limits(level))
+        t = distributions.t_critical(level, self.df_tests)
+        limits = np.multiply.outer(self.std_errors, (-t, t))
+        limits += self.estimate.coefficients[:, None]
+        return self.as_reported(limits)
+
+    def as_reported(self, values: Array) -> Array:
+        """From the fitted scale to the equation as it is written; `values` has a row per term."""
+        if self.model.exponentiated == "none" or not self.log_scale:
+            return values
+        values = values.copy()
+        chosen = values if self.model.exponentiated == "all" else values[:1]
+        chosen[:] = np.where(np.abs(chosen) < 708, np.exp(np.clip(chosen, -708, 708)), math.nan)
+        return values

@@ -1,0 +1,146 @@
+"""How much each predictor matters: slopes at the means, and collinearity."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from xlregress.core.fitting.basis import Basis
+from xlregress.core.fitting.fit import Fit
+from xlregress.core.inference.prediction import predict
+from xlregress.core.model.design import Design
+from xlregress.core.model.expression import Variable, variables
+from xlregress.core.numerics.arrays import (
+    Array,
+    mean,
+    norm,
+    ratio,
+    row_norms,
+    spread,
+    triangular_factor,
+)
+from xlregress.vocabulary.errors import NumericalError
+
+# A central difference of the fourth order: steps, and what the curve at each counts for.
+_STEPS, _SHARES = np.array([-2.0, -1.0, 1.0, 2.0]), np.array([1.0, -8.0, 8.0, -1.0]) / 12
+
+
+class Slope(NamedTuple):
+    """With every x at its mean, and the categories mixed as in the sample."""
+
+    at: float
+    slope: float  # in y's units
+    elasticity: float
+
+
+class TermEffects(NamedTuple):
+    """For each column of the design."""
+
+    standardized: Array
+    partial: Array
+    inflation: Array
+
+
+def slopes_at_means(fit: Fit) -> dict[str, Slope]:
+    table, weights = fit.sample.x, fit.sample.weights
+    numeric = [v.name for v in fit.model.inputs if v.name not in table.levels]
+    places = [table.names.index(name) for name in numeric]
+    means = [mean(table.matrix[:, j], weights) for j in places]
+    level = _mixture(fit, list(table.levels), places, np.array([means]))[0]
+    steps = np.zeros(len(places))
+    points = np.tile(means, (len(places), len(_STEPS), 1))
+    for i, j in enumerate(places):
+        sd = spread(table.matrix[:, j]) / math.sqrt(fit.observations)
+        reach = min(sd, abs(means[i])) if abs(means[i]) > 1e-3 * sd else sd
+        steps[i] = 2.0 ** round(math.log2(reach) - 10) if 0 < reach < math.inf else math.nan
+        points[i, :, i] += steps[i] * _STEPS
+    if not places:
+        return {}
+    # Only a category that multiplies something can change a slope.
+    crossed = {v.name for term in fit.model.terms if len(term) > 1 for v in variables(*term)}
+    mixed = [name for name in table.levels if name in crossed or fit.estimate.design is None]
+    curve = _mixture(fit, mixed, places, points.reshape(-1, len(places)))
+    slopes = curve.reshape(len(places), -1) @ _SHARES / steps
+    y = np.exp(level) if fit.log_scale else level
+    slopes = slopes * y if fit.log_scale else slopes
+    return {
+        name: Slope(at, slope, ratio(slope * at, float(y)))
+        for name, at, slope in zip(numeric, means, slopes.tolist(), strict=True)
+    }
+
+
+def _mixture(fit: Fit, categories: list[str], places: list[int], points: Array) -> Array:
+    """The fit at each point, averaged over the sample's combinations of these categories."""
+    table = fit.sample.x
+    groups, first = np.zeros(fit.observations, dtype=np.intp), np.zeros(1, dtype=np.intp)
+    for name in categories:
+        keys = groups * len(table.levels[name]) + table.column(name).astype(np.intp)
+        _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
+    shares = np.bincount(groups, fit.sample.weights)
+    rows = np.tile(table.matrix[first], (len(points), 1, 1))
+    rows[:, :, places] = points[:, None, :]
+    means = predict(fit, table.with_matrix(rows.reshape(-1, len(table.names)))).means
+    return means.reshape(len(points), -1) @ (shares / shares.sum())
+
+
+def term_effects(fit: Fit) -> TermEffects:
+    """For a fit that has a design."""
+    estimate, weights, first = fit.estimate, fit.sample.weights, int(fit.settings.intercept)
+    design = estimate.design
+    assert design is not None
+    if design.centres:
+        design = Design(fit.sample, fit.model, fit.settings, centre=False)
+    spreads = np.array([spread(column, weights) for column in design.matrix.T])
+    slopes, basis = estimate.coefficients[first:], _least_squares_basis(fit)
+    reach = np.full(len(slopes), np.nan) if basis is None else row_norms(basis.root)[first:]
+    sizes = spreads if first else np.array([norm(column, weights) for column in design.matrix.T])
+    standardized = slopes * (spreads / spread(fit.problem.response, weights))
+    if fit.model.log_y and not fit.log_scale:  # a curve in y is not linear in these columns
+        standardized = slopes = np.full(len(slopes), np.nan)
+    gain = slopes / reach  # the root of what the term takes off SSE
+    residual_norm = estimate.residual_norm if fit.settings.method == "ols" else math.nan
+    return TermEffects(standardized, gain / np.hypot(gain, residual_norm), (reach * sizes) ** 2)
+
+
+def collinearity(fit: Fit) -> dict[str, float]:
+    """Each predictor's variance inflation, with its powers or levels taken together.
+
+    That is Fox and Monette's generalised factor per degree of freedom. Products are left out, since
+    their likeness to their own factors is no fault of the data.
+    """
+    model = fit.model
+    terms = tuple(term for term in model.terms if len(variables(*term)) == 1)
+    if model.equation is not None:
+        terms = tuple((variable,) for variable in model.inputs)
+    if len(variables(*(factor for term in terms for factor in term))) < 2:
+        return {}
+    basis = _least_squares_basis(fit) if terms == model.terms else None
+    basis = basis or Basis(fit.problem._replace(model=replace(model, terms=terms, equation=None)))
+    groups: dict[Variable, list[int]] = {}
+    for j, column in enumerate(basis.design.columns):
+        groups.setdefault(variables(*terms[column.term])[0], []).append(j)
+    return {variable.name: _inflation(basis, columns) for variable, columns in groups.items()}
+
+
+def _inflation(basis: Basis, columns: list[int]) -> float:
+    first, weights = basis.design.intercept, basis.problem.sample.weights
+    kept = [j for j in columns if j + first not in basis.solution.redundant]
+    if not kept:
+        return math.inf
+    root, own = basis.solution.root[np.add(kept, first)], basis.design.matrix[:, kept]
+    if len(kept) == 1:
+        return (norm(root[0]) * (spread if first else norm)(own[:, 0], weights)) ** 2
+    own = own - [mean(column, weights) * first for column in own.T]
+    own = own if weights is None else own * np.sqrt(weights)[:, None]
+    volumes = triangular_factor(own).diagonal() * triangular_factor(root.T).diagonal()
+    return float(np.exp(2 * np.log(np.abs(volumes)).mean()))
+
+
+def _least_squares_basis(fit: Fit) -> Basis | None:
+    if fit.settings.method == "ols" and fit.estimate.coordinates is not None:
+        return fit.estimate.coordinates.basis
+    try:
+        return Basis(fit.problem)
+    except NumericalError:  # more predictors than rows
+        return None

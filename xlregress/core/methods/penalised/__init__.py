@@ -1,0 +1,1 @@
+"""Linear methods that pull the coefficients towards 0 or a prior."""

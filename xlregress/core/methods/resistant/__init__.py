@@ -1,0 +1,1 @@
+"""Linear methods that withstand outliers."""

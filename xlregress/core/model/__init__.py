@@ -1,0 +1,1 @@
+"""What is fitted to what: expressions, terms, categories, samples and designs."""

@@ -1,0 +1,52 @@
+"""Expressions over the data, and what to say where one is undefined, as ln of a negative is."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlregress.core.model.expression import Call, Expression, evaluate, render, variables, walk
+from xlregress.core.model.table import Sample, Table
+from xlregress.core.numerics.arrays import Array
+from xlregress.vocabulary.errors import NumericalError
+
+_NEEDS = {
+    "LN": "a logarithm needs values above 0",
+    "LOG": "a logarithm needs values above 0",
+    "LOG10": "a logarithm needs values above 0",
+    "SQRT": "a square root needs values of 0 or more",
+    "/": "it divides by 0",
+}
+_CURE = "Correct that value, leave it out or choose another model."
+
+
+def values_of(expression: Expression, table: Table) -> Array:
+    """An expression without parameters, for each row."""
+    return evaluate(expression, lambda leaf: table.column(leaf.name))
+
+
+def undefined(factors: Sequence[Expression], sample: Sample, row: int) -> NumericalError:
+    """The error for a product of factors that has no finite value in this row."""
+    one_row = sample.x.take(slice(row, row + 1))
+    calls = [node for factor in factors for node in walk(factor) if isinstance(node, Call)]
+    failing = [call for call in calls if not np.isfinite(values_of(call, one_row)).all()]
+    culprits = failing[-1:] or factors  # the innermost call that fails
+    need = _NEEDS.get(failing[-1].function) if failing else None
+    values = " and ".join(
+        f"{v.name} is {one_row.column(v.name)[0]:g}" for v in variables(*culprits)
+    )
+    return NumericalError(
+        f"{'*'.join(map(render, culprits))} cannot be computed in {sample.place(row)}, where "
+        f"{values or 'it is a constant'}: {need or 'the result is too large or not a number'}. "
+        + _CURE
+    )
+
+
+def logarithm_of_y(sample: Sample) -> Array:
+    row = int(sample.y.argmin())
+    if sample.y[row] <= 0:
+        row = int(np.argmax(sample.y <= 0))
+        raise NumericalError(
+            f"This model is fitted on LN({sample.y_name}), but {sample.y_name} is "
+            f"{sample.y[row]:g} in {sample.place(row)}: {_NEEDS['LN']}. {_CURE}"
+        )
+    return np.log(sample.y)

@@ -1,0 +1,74 @@
+"""Named columns of numbers, and the rows of them that a fit uses."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from xlregress.core.numerics.arrays import Array, Indices, Mask, all_finite
+
+
+class Table(NamedTuple):
+    """A missing value is NaN. A category is stored as its position in `levels`."""
+
+    names: tuple[str, ...]
+    matrix: Array  # rows × names
+    levels: Mapping[str, tuple[str, ...]] = {}
+    flags: frozenset[str] = frozenset()  # columns of yes and no, which no curve bends
+
+    def column(self, name: str) -> Array:
+        return self.matrix[:, self.names.index(name)]
+
+    def present(self, name: str) -> tuple[int, ...]:
+        """The codes that occur in a complete column of categories."""
+        return tuple(np.bincount(self.column(name).astype(np.intp)).nonzero()[0].tolist())
+
+    def take(self, rows: Indices | slice) -> "Table":
+        if isinstance(rows, slice):
+            return self.with_matrix(self.matrix[rows])
+        if self.matrix.flags.f_contiguous:
+            return self.with_matrix(self.matrix.T.take(rows, axis=1).T)
+        return self.with_matrix(self.matrix.take(rows, axis=0))
+
+    def with_matrix(self, matrix: Array) -> "Table":
+        return Table(self.names, matrix, self.levels, self.flags)
+
+    def gaps(self) -> Mask | None:
+        """Which rows have a missing value; None if no row has."""
+        if all_finite(self.matrix):
+            return None
+        return np.logical_not(np.isfinite(self.matrix).all(axis=1))
+
+
+class Origin(NamedTuple):
+    """How users would point at an observation, for messages."""
+
+    first: int = 1  # the number of the first observation, counting any header
+    word: str = "row"
+
+    def place(self, position: int) -> str:
+        return f"{self.word} {position + self.first}"
+
+
+class Sample(NamedTuple):
+    """Complete observations, ready to fit."""
+
+    y: Array
+    x: Table
+    weights: Array | None = None
+    y_name: str = "y"
+    rows: Indices | None = None  # where each stood among those given; None if all were kept
+    origin: Origin = Origin()
+
+    @property
+    def positions(self) -> Indices:
+        return np.arange(len(self.y)) if self.rows is None else self.rows
+
+    def place(self, index: int) -> str:
+        return self.origin.place(int(index if self.rows is None else self.rows[index]))
+
+    def take(self, rows: Indices | slice) -> "Sample":
+        weights = None if self.weights is None else self.weights[rows]
+        return Sample(
+            self.y[rows], self.x.take(rows), weights, self.y_name, self.positions[rows], self.origin
+        )

@@ -1,0 +1,1 @@
+"""Results as tables keyed by field, and their rendering as cells."""

@@ -1,0 +1,208 @@
+"""A fitted model written out, with as many digits as it takes to reproduce the fit."""
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from xlregress.core.fitting.fit import Fit
+from xlregress.core.model.design import Design
+from xlregress.core.model.domain import values_of
+from xlregress.core.model.expression import (
+    Call,
+    Expression,
+    Number,
+    Parameter,
+    Variable,
+    evaluate,
+    number_text,
+    quoted,
+    render,
+)
+from xlregress.core.model.specification import as_power
+from xlregress.core.model.terms import Column
+from xlregress.core.numerics.arrays import Array, spread
+from xlregress.vocabulary.errors import RegressionError, listing
+
+EXCEL_DIGITS = 15
+_FAITHFUL = 1e-6  # how far a printed equation may stray from the fit, in standard deviations of y
+Spell = Callable[[Variable | Parameter], str]
+
+
+def equation_text(fit: Fit) -> str | None:
+    """None for a method that has no equation."""
+
+    def spell(leaf: Variable | Parameter) -> str:
+        if isinstance(leaf, Variable) and leaf.lag:
+            return f"LAG({quoted(leaf.column)}, {leaf.lag})"
+        return quoted(leaf.name)
+
+    right = _right_side(fit, spell, None)
+    return right and f"{quoted(fit.sample.y_name)} = {right}"
+
+
+def excel_formula(fit: Fit, x_names: Sequence[str], cells: Sequence[str]) -> str | None:
+    """Each x appears as its entry in `cells`, or as the name that Excel makes of its header.
+
+    `cells` follows x's order, as `new_x` does: all of its columns, or just those that are used.
+    """
+    places = {name: j for j, name in enumerate(x_names)}
+    used = sorted(fit.model.inputs, key=lambda v: (places.get(v.column, len(places)), v.lag))
+    inputs = [variable.name for variable in used]
+    names = x_names if len(cells) == len(x_names) and set(inputs) <= set(x_names) else inputs
+    if cells and len(cells) != len(names):
+        raise RegressionError(f"cells must give one cell for each of: {listing(inputs, 20)}.")
+    spelt = dict(zip(names, cells or map(_excel_name, names), strict=True))
+    if not cells and len({name.casefold() for name in spelt.values()}) < len(spelt):
+        raise RegressionError(
+            "Two headers differ only in signs that an Excel name cannot hold. Add the option "
+            f"cells, with one cell for each of: {listing(inputs, 20)}."
+        )
+    right = _right_side(fit, lambda leaf: spelt[leaf.name], EXCEL_DIGITS)
+    return right and f"={right}"
+
+
+def _excel_name(header: str) -> str:
+    name = re.sub(r"[^\w.]", "_", header).strip("_")
+    name = name if re.match(r"[^\W\d]", name) else f"_{name}"
+    looks_like_a_cell = re.fullmatch(r"(?i)[a-z]{1,3}\d+|r\d*(c\d*)?|c\d*", name)
+    return f"{name}_" if looks_like_a_cell else name
+
+
+def _right_side(fit: Fit, spell: Spell, digits: int | None) -> str | None:
+    estimate = fit.estimate
+    tolerance = _FAITHFUL * spread(fit.problem.response) / math.sqrt(fit.observations)
+    if fit.model.equation is not None:
+        text = _with_parameters(fit, fit.model.equation, spell, digits, tolerance)
+        return f"EXP({text})" if fit.log_scale else text
+    if estimate.design is None:
+        return None
+    design, values, centres = estimate.design, _linear_coefficients(fit), {}
+    reach = _reach(design, fit, centred=False)
+    if design.centres and estimate.coordinates and _digits(values, reach, tolerance) > EXCEL_DIGITS:
+        # Powers of a year or a date cancel beyond any cell's digits; powers of x − c do not.
+        centres, reach = design.centres, _reach(design, fit, centred=True)
+        values = estimate.coordinates.centred_coefficients()
+    names = [""] * design.intercept
+    names += [_column_text(c, design, centres.get(j), spell) for j, c in enumerate(design.columns)]
+    if fit.model.exponentiated != "none" and np.nanmax(np.abs(values)) < 700:
+        return _curve(fit, values, names, digits or _digits(values, reach, tolerance, fit), spell)
+    text = _sum(values, names, digits or _digits(values, reach, tolerance))
+    return f"EXP({text})" if fit.model.log_y else text
+
+
+def _linear_coefficients(fit: Fit) -> Array:
+    """Those that multiply the design's columns, also where a curve was fitted on y itself."""
+    values = fit.estimate.coefficients.copy()
+    if fit.model.log_y and not fit.log_scale:
+        chosen = values if fit.model.exponentiated == "all" else values[:1]
+        np.log(np.abs(chosen), out=chosen)
+    return values
+
+
+def _reach(design: Design, fit: Fit, centred: bool) -> Array:
+    """The largest size of each column, by which an error in its coefficient is multiplied."""
+    reach = np.maximum(design.matrix.max(axis=0), -design.matrix.min(axis=0))
+    for j in () if centred else design.centres:
+        reach[j] = np.abs(values_of(design.columns[j].factors[0], fit.sample.x)).max()
+    return np.concatenate([[1.0] * design.intercept, reach])
+
+
+def _rounded(values: Array, digits: int) -> Array:
+    return np.array([float(f"{value:.{digits}g}") for value in values.tolist()])
+
+
+def _digits(values: Array, reach: Array, tolerance: float, curve: Fit | None = None) -> int:
+    """The fewest digits that keep within the tolerance; a curve prints e^b for some b."""
+    printed = 0 if curve is None else len(values) if curve.model.exponentiated == "all" else 1
+    shown = []  # each printed number, and how far an error of 1 in it moves the fit
+    for j, (value, size) in enumerate(zip(values.tolist(), reach.tolist(), strict=True)):
+        if not math.isnan(value):
+            shown.append(
+                (math.exp(value), size / math.exp(value)) if j < printed else (value, size)
+            )
+    for digits in range(4, 17):
+        left = tolerance
+        for value, size in shown:
+            left -= abs(float(f"{value:.{digits}g}") - value) * size
+            if left < 0:
+                break
+        if left >= 0 or (not tolerance and digits == EXCEL_DIGITS):
+            return digits
+    return 17
+
+
+def _column_text(column: Column, design: Design, centre: float | None, spell: Spell) -> str:
+    factors = column.factors
+    if centre is not None:
+        base, power = as_power(factors[0])
+        shifted = Call("-" if centre > 0 else "+", (base, Number(abs(centre))))
+        factors = (Call("^", (shifted, Number(power))),)
+    parts = [render(factor, spell, within=2) for factor in factors]
+    for name, code in column.categories:
+        variable = next(v for v in design.model.inputs if v.name == name)
+        level = design.codings[name].levels[code]
+        is_numeric = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?|TRUE|FALSE", level)
+        value = level if is_numeric else '"' + level.replace('"', '""') + '"'
+        parts.append(f"({spell(variable)}={value})")
+    return "*".join(parts)
+
+
+def _sum(values: Array, names: Sequence[str], digits: int) -> str:
+    text = ""
+    for value, name in zip(values.tolist(), names, strict=True):
+        if not math.isnan(value):
+            joined = name[1:] if name.startswith("1/") else name and f"*{name}"
+            sign = (" - " if value < 0 else " + ") if text else "-" * (value < 0)
+            text += sign + number_text(abs(value), digits) + joined
+    return text
+
+
+def _curve(fit: Fit, values: Array, names: Sequence[str], digits: int, spell: Spell) -> str:
+    """a·e^(bx), a·b^x or a·x^b."""
+    assert fit.estimate.design is not None
+    sign = 1.0 if fit.log_scale else np.sign(fit.coefficients[0])
+    parts, exponents = [number_text(sign * math.exp(values[0]), digits)], []
+    for j, column in enumerate(fit.estimate.design.columns, 1):
+        logged = column.factors[0] if column.factors else None
+        if math.isnan(values[j]):
+            continue
+        if fit.model.exponentiated == "all":
+            parts.append(f"{number_text(math.exp(values[j]), digits)}^{names[j]}")
+        elif isinstance(logged, Call):
+            exponent = number_text(values[j], digits)
+            base = render(logged.arguments[0], spell)
+            parts.append(f"{base}^({exponent})" if values[j] < 0 else f"{base}^{exponent}")
+        else:
+            exponents.append(j)
+    if exponents:
+        parts.append(f"EXP({_sum(values[exponents], [names[j] for j in exponents], digits)})")
+    return "*".join(parts)
+
+
+def _with_parameters(
+    fit: Fit, equation: Expression, spell: Spell, digits: int | None, tolerance: float
+) -> str:
+    def at(values: Mapping[str, float]) -> Array:
+        return evaluate(
+            equation,
+            lambda leaf: (
+                np.float64(values[leaf.name])
+                if isinstance(leaf, Parameter)
+                else fit.sample.x.column(leaf.name)
+            ),
+        )
+
+    exact = fit.estimate.coefficients
+    curve = at(dict(zip(fit.terms, exact, strict=True)))
+    for used in [digits] if digits else range(4, 18):
+        values = dict(zip(fit.terms, _rounded(exact, used).tolist(), strict=True))
+        if np.abs(at(values) - curve).max() <= tolerance:
+            break
+    return render(
+        equation,
+        lambda leaf: (
+            number_text(values[leaf.name], used) if isinstance(leaf, Parameter) else spell(leaf)
+        ),
+    )

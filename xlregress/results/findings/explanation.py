@@ -1,0 +1,189 @@
+"""Findings in plain words, made from the same figures as the tables."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from xlregress.core.fitting.fit import Fit
+from xlregress.core.inference.effects import Slope, slopes_at_means
+from xlregress.core.inference.goodness import Goodness
+from xlregress.core.model.design import Design
+from xlregress.core.model.expression import Call, Variable, is_comparison, variables
+from xlregress.core.model.terms import Column
+from xlregress.results import thresholds
+from xlregress.results.findings.checks import NOT_RUN, PROBLEM, checks
+from xlregress.results.findings.equation import equation_text
+from xlregress.results.table import Output, from_columns, percent
+from xlregress.sheet.data.analysis import Analysis
+from xlregress.vocabulary.errors import count, listing
+
+MOST_TERMS_EXPLAINED = 12
+LONGEST_EQUATION = 400
+
+
+def explanation(analysis: Analysis) -> Output:
+    fit, level = analysis.fit, analysis.options.level
+    sentences = [
+        _opening(fit),
+        *_meanings(fit, level),
+        *_quality(fit, level),
+        *_worries(analysis),
+        f"This describes how the values go together. It does not show that changing "
+        f"{listing((v.name for v in fit.model.inputs), 3, 'or')} would change {fit.sample.y_name}.",
+    ]
+    return from_columns({"Findings": sentences}, analysis.notes)
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """Significant digits, so that a small slope never reads as 0.00."""
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    if 1e-7 <= abs(value) < 1:
+        return np.format_float_positional(value, digits, fractional=False, trim="-")
+    return f"{value + 0.0:.{digits}g}".replace("e", "E")
+
+
+def _opening(fit: Fit) -> str:
+    rows, equation = count(fit.observations, "observation"), equation_text(fit)
+    method = "" if fit.settings.method == "ols" else f" by the {fit.settings.method} method"
+    if equation is None or len(equation) > LONGEST_EQUATION:
+        return f"{fit.sample.y_name} was fitted to {rows}{method}."
+    return f"The equation fitted to {rows}{method} is {equation}."
+
+
+def _meanings(fit: Fit, level: float) -> Iterator[str]:
+    design, limits = fit.estimate.design, fit.conf_int(level) if fit.terms else np.empty((0, 2))
+    explained: set[str] = set()
+    if design is None or (fit.model.log_y and not fit.log_scale):
+        for term, value, (lower, upper) in zip(fit.terms, fit.coefficients, limits, strict=True):
+            kind = "parameter" if fit.model.equation or term == "a" else "coefficient of"
+            if not math.isnan(value):
+                yield f"The {kind} {term} is {figure(value)}{_between(lower, upper, level, '')}."
+    else:
+        simple = _simple_columns(design)
+        explained = {
+            v.name for j in simple for v in variables(*fit.model.terms[design.columns[j].term])
+        }
+        known = [j for j in simple if not math.isnan(fit.coefficients[j + design.intercept])]
+        strongest = sorted(
+            known, key=lambda j: -np.nan_to_num(abs(fit.t_stats[j + design.intercept]))
+        )
+        if fit.model.exponentiated == "all":
+            limits = np.log(limits)
+        for j in sorted(strongest[:MOST_TERMS_EXPLAINED]):
+            yield _meaning(fit, design, j, limits[j + design.intercept], level)
+        if len(known) > MOST_TERMS_EXPLAINED:
+            yield f"REGFIT lists {count(len(known) - MOST_TERMS_EXPLAINED, 'weaker term')} too."
+    rest = [v.name for v in fit.model.inputs if v.name not in explained][:MOST_TERMS_EXPLAINED]
+    slopes = slopes_at_means(fit) if rest else {}
+    yield from (_varying(fit, name, slopes.get(name)) for name in rest)
+
+
+def _simple_columns(design: Design) -> list[int]:
+    """Those whose coefficient means something alone: x, LN(x), a test or a category."""
+    uses = Counter(v for term in design.model.terms for v in variables(*term))
+
+    def is_simple(column: Column) -> bool:
+        factor, *others = design.model.terms[column.term]
+        is_log = isinstance(factor, Call) and factor.function == "LN"
+        inner = factor.arguments[0] if isinstance(factor, Call) and is_log else factor
+        has_form = isinstance(inner, Variable) or is_comparison(factor)
+        return has_form and not others and all(uses[v] == 1 for v in variables(factor))
+
+    return [j for j, column in enumerate(design.columns) if is_simple(column)]
+
+
+def _meaning(fit: Fit, design: Design, j: int, limits: np.ndarray, level: float) -> str:
+    column, y = design.columns[j], fit.sample.y_name
+    values = np.array([fit.estimate.coefficients[j + design.intercept], *limits])
+    if column.categories:
+        name, code = column.categories[0]
+        levels, baseline = design.codings[name].levels, design.codings[name].baseline
+        if any(c.categories == ((name, baseline),) for c in design.columns):
+            return f"For {name} {levels[code]}, the constant is {figure(values[0])}."
+        subject = f"Compared with the baseline {levels[baseline]}, {name} {levels[code]}"
+    elif column.name in fit.sample.x.flags or is_comparison(column.factors[0]):
+        subject = f"{column.name} being TRUE"
+    elif isinstance(factor := column.factors[0], Call):
+        subject = f"A 1% rise in {variables(factor)[0].name}"
+        values = values * 0.01
+    else:
+        subject = f"Each extra unit of {column.name}"
+    unit = "%" if fit.log_scale else ""
+    about = "about " if subject.startswith("A 1%") else ""
+    if fit.log_scale:
+        values = 100 * (values if about else np.expm1(values))
+    if not np.isfinite(values[0]):
+        return f"{subject} multiplies {y} beyond any number; express it in smaller units."
+    change = f"{about}{figure(abs(values[0]))}{unit} {'higher' if values[0] > 0 else 'lower'}"
+    held = ", other things being equal" if len(fit.model.inputs) > 1 else ""
+    text = f"{subject} goes with {y} being {change if values[0] else 'unchanged'}{held}"
+    text += f"{_between(values[1], values[2], level, unit)}."
+    if values[1] < 0 < values[2]:
+        text += " The interval holds zero, so this is not shown to differ from zero."
+    return text
+
+
+def _between(lower: float, upper: float, level: float, unit: str) -> str:
+    if not math.isfinite(lower + upper) or lower == upper:
+        return ""
+    return f" ({percent(level)} interval {figure(lower)}{unit} to {figure(upper)}{unit})"
+
+
+def _varying(fit: Fit, name: str, slope: Slope | None) -> str:
+    y = fit.sample.y_name
+    if slope is None or not 0 < abs(slope.slope) < math.inf:
+        return f"How {y} changes with {name} is not one figure; REGFORECAST gives it at any point."
+    text = (
+        f"How {y} changes with {name} is not constant. At the mean {name} of {figure(slope.at)}, "
+        f"{y} {'rises' if slope.slope > 0 else 'falls'} by {figure(abs(slope.slope))} per unit."
+    )
+    if fit.model.name in ("quadratic", "poly2") and {name, f"{name}^2"} <= set(fit.terms):
+        b, c = (fit.coefficients[fit.terms.index(term)] for term in (name, f"{name}^2"))
+        known = fit.sample.x.column(name)
+        if known.min() < -b / (2 * c) < known.max():
+            text += f" It is {'lowest' if c > 0 else 'highest'} at {figure(-b / (2 * c), 6)}."
+    return text
+
+
+def _quality(fit: Fit, level: float) -> Iterator[str]:
+    good, y = Goodness(fit), fit.sample.y_name
+    share = good.r_squared_of_y
+    if share >= 0:
+        grade = "good" if share > thresholds.GOOD_R_SQUARE else "middling"
+        grade = "poor" if share < thresholds.POOR_R_SQUARE else grade
+        shown = "over 99.9" if 0.9995 <= share < 1 else figure(100 * share, 3)
+        yield (
+            f"The model explains {shown}% of the variation in {y}, which is a {grade} fit; the "
+            f"relationship is {thresholds.strength(math.sqrt(share))}."
+        )
+    elif share < 0:
+        yield f"The model fits worse than the plain mean of {y} would. Try others with REGCOMPARE."
+    if not math.isnan(p := fit.f_p_value):
+        alpha, p_text = percent(1 - level), "p < 0.001" if p < 0.001 else f"p = {figure(p, 3)}"
+        evidence = f"at the {alpha} level (F = {figure(fit.f_stat)}, {p_text})"
+        yield (
+            f"The equation as a whole is significant {evidence}."
+            if p < 1 - level
+            else f"The equation as a whole is not significant {evidence}: chance could give it."
+        )
+    if math.isfinite(error := good.approximation_error):
+        rule = f"{thresholds.GOOD_ERROR_PERCENT:g}-{thresholds.ACCEPTABLE_ERROR_PERCENT:g}%"
+        verdict = "within" if error <= thresholds.GOOD_ERROR_PERCENT else "at the edge of"
+        verdict = "above" if error > thresholds.ACCEPTABLE_ERROR_PERCENT else verdict
+        yield (
+            f"The fitted values miss {y} by {figure(error, 3)}% on average. That approximation "
+            f"error is {verdict} the {rule} usually accepted."
+        )
+
+
+def _worries(analysis: Analysis) -> list[str]:
+    results = checks(analysis)
+    problems = [f"{c.name}: {c.advice}" for c in results if c.verdict == PROBLEM]
+    if problems:
+        return problems
+    if any(check.verdict == NOT_RUN for check in results):
+        return ["Not every assumption could be checked; REGCHECK says why."]
+    return ["REGCHECK finds nothing to worry about."]

@@ -1,0 +1,1 @@
+"""The tables of one fit, each written once for every model and method."""

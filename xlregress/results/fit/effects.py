@@ -1,0 +1,42 @@
+"""What matters, and by how much."""
+
+import math
+
+from xlregress.core.inference.effects import slopes_at_means, term_effects
+from xlregress.core.model.expression import is_comparison, variables
+from xlregress.core.model.terms import Column
+from xlregress.results.table import Output, from_rows
+from xlregress.sheet.data.analysis import Analysis
+
+HEADER = ("Term", "Elasticity", "Standardized coefficient", "Partial correlation", "VIF")
+
+
+def effects(analysis: Analysis) -> Output:
+    fit, notes = analysis.fit, analysis.notes
+    slopes = slopes_at_means(fit).items()
+    elasticities = {name: s.elasticity for name, s in slopes if name not in fit.sample.x.flags}
+    design = fit.estimate.design
+    if design is None:
+        rows = [
+            (v.name, elasticities.get(v.name, math.nan), *[math.nan] * 3) for v in fit.model.inputs
+        ]
+        return from_rows(
+            HEADER, rows, (*notes, "Only elasticities are defined without linear terms.")
+        )
+    owners = [sole_variable(column) for column in design.columns]
+    numeric = [owner for owner in owners if owner in elasticities]
+    if len(set(numeric)) < len(numeric):
+        notes += ("An elasticity belongs to a variable, so its terms share one.",)
+    if len(numeric) < len(owners):
+        notes += ("Categories, tests and products have no elasticity of their own.",)
+    if fit.settings.method != "ols":
+        notes += ("Partial correlations are defined for least squares only.",)
+    elasticity = [elasticities.get(owner or "", math.nan) for owner in owners]
+    return Output(HEADER, (design.terms[design.intercept :], elasticity, *term_effects(fit)), notes)
+
+
+def sole_variable(column: Column) -> str | None:
+    """The one numeric variable that a column is made of, if there is just one."""
+    used = variables(*column.factors)
+    is_step = column.categories or any(map(is_comparison, column.factors))
+    return used[0].name if len(used) == 1 and not is_step else None

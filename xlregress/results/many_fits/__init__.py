@@ -1,0 +1,1 @@
+"""Tables that set several fits side by side."""

@@ -1,0 +1,89 @@
+"""Several models side by side, all on the same rows."""
+
+import math
+from typing import Any
+
+from xlregress.core.inference.goodness import Goodness
+from xlregress.core.model.specification import Model
+from xlregress.core.numerics.distributions import f_critical
+from xlregress.results.findings.equation import equation_text
+from xlregress.results.table import Output, from_rows
+from xlregress.sheet.cells.grids import as_grid, is_blank, used_rows
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.data.cache import cached_fit
+from xlregress.sheet.data.dataset import Dataset
+from xlregress.sheet.data.preparation import Prepared, prepare
+from xlregress.sheet.language.models import model_text, read_model
+from xlregress.sheet.language.option_text import items
+from xlregress.sheet.language.options import Options
+from xlregress.vocabulary.errors import RegressionError
+
+DEFAULT_MODELS = ("linear", "quadratic", "logarithmic", "hyperbolic", "exponential", "power")
+MOST_MODELS = 100
+HEADER = (
+    "Model", "Equation", "R Square of y", "Correlation index", "Approximation error %",
+    "F", "F critical", "P-value", "AICc",
+)  # fmt: skip
+
+
+def model_texts(cells: Cells) -> list[str]:
+    grid = as_grid(cells)
+    filled = [cell for row in grid[: used_rows(grid)] for cell in row if not is_blank(cell)]
+    texts = [text for cell in filled for text in items(model_text(cell))]
+    if len(texts) > MOST_MODELS:
+        raise RegressionError(f"models lists over {MOST_MODELS} models. Compare fewer at a time.")
+    return list(dict.fromkeys(texts)) or list(DEFAULT_MODELS)
+
+
+def comparison(dataset: Dataset, texts: list[str], options: Options) -> Output:
+    failures: dict[str, RegressionError] = {}
+    for text in texts:
+        try:
+            read_model(text, dataset.x.names, dataset.y_name)
+        except RegressionError as error:
+            failures[text] = error
+    prepared = prepare(dataset, [text for text in texts if text not in failures] or texts, options)
+    rows, notes = [], list(prepared.notes)
+    for model in prepared.models:
+        try:
+            rows.append(_row(prepared, model, options.level, notes))
+        except RegressionError as error:
+            failures[model.name] = error
+    if not rows:
+        raise next(iter(failures.values()))
+    undefined = [math.nan] * (len(HEADER) - 2)
+    rows += [(name, f"Not fitted: {error}", *undefined) for name, error in failures.items()]
+    rows.sort(key=_rank)
+    if sum(math.isnan(row[-1]) for row in rows) - len(failures) > 1:
+        notes.append(
+            "Models without an AICc are ranked by R Square of y, which favours more terms."
+        )
+    return from_rows(HEADER, rows, list(dict.fromkeys(notes)))
+
+
+def _row(prepared: Prepared, model: Model, level: float, notes: list[str]) -> tuple[Any, ...]:
+    fit = cached_fit(prepared.sample, model, prepared.settings)
+    good = Goodness(fit)
+    if fit.is_perfect and fit.estimate.df_residual:
+        notes.append(f"{model.name} fits perfectly, so it has no tests or AICc.")
+    if fit.log_scale:
+        notes.append("For a model fitted on ln y, F and its P-value are on the log scale.")
+    return (
+        model.name,
+        equation_text(fit) or math.nan,
+        good.r_squared_of_y,
+        good.correlation_index,
+        good.approximation_error,
+        fit.f_stat,
+        f_critical(level, fit.estimate.df_model, fit.df_tests),
+        fit.f_p_value,
+        good.criteria[1],
+    )
+
+
+def _rank(row: tuple[Any, ...]) -> tuple[float, float]:
+    """By AICc, which is −∞ for a perfect fit; where that is undefined, by R Square of y."""
+    aicc, r_squared = row[-1], row[2]
+    if math.isnan(aicc):
+        return math.inf, math.inf if math.isnan(r_squared) else -r_squared
+    return aicc, 0.0

@@ -1,0 +1,156 @@
+"""One model fitted to each group of rows, or to each window of a series."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlregress.core.fitting.fit import Fit
+from xlregress.core.inference.rolling import rolling_least_squares
+from xlregress.core.model.design import Design
+from xlregress.core.model.table import Sample
+from xlregress.core.numerics.arrays import Array, Indices
+from xlregress.core.numerics.solver.solution import stack
+from xlregress.results.cells import Column
+from xlregress.results.fit.coefficients import scale_notes
+from xlregress.results.table import Output
+from xlregress.sheet.data.dataset import Dataset, own_column
+from xlregress.sheet.data.preparation import Prepared, prepare
+from xlregress.sheet.language.options import Options
+from xlregress.vocabulary.errors import NumericalError, RegressionError, count
+
+# Fits made one by one: (how many, and rows × terms in all), for least squares and for the rest.
+MOST_PLAIN_FITS = (50_000, 2e9)
+MOST_OTHER_FITS = (1_000, 2e7)
+MOST_ROLLING_WORK = 2e10  # rows × terms³
+_NO_BASELINE = "Where the baseline category does not occur, the terms that rest on it are #N/A."
+
+
+class _Results:
+    """A row of estimates for each part of a sample; NaN where a part cannot be fitted."""
+
+    def __init__(self, prepared: Prepared, labels: Column) -> None:
+        self.sample, self.model, self.settings = (
+            prepared.sample,
+            prepared.models[0],
+            prepared.settings,
+        )
+        if not len(self.sample.y):
+            raise NumericalError("No row is complete. Check that the ranges cover the data.")
+        self.labels, self.notes = labels, prepared.notes
+        self.design = (
+            None if self.model.equation else Design(self.sample, self.model, self.settings)
+        )
+        self.terms = self.design.terms if self.design else self.model.parameters
+        self.coefficients, self.errors = np.full((2, len(labels), len(self.terms)), np.nan)
+        self.r_squared = np.full(len(labels), np.nan)
+        self.is_plain = self.settings.method == "ols" and self.model.equation is None
+
+    def fit_each(self, places: Sequence[int], parts: Sequence[Indices | slice], rows: int) -> None:
+        most_fits, most_cells = MOST_PLAIN_FITS if self.is_plain else MOST_OTHER_FITS
+        if len(places) > most_fits or rows * len(self.terms) > most_cells:
+            raise RegressionError(
+                f"This takes {len(places):,} separate fits of {rows:,} rows in all; the limit is "
+                f"{most_fits:,} fits and {most_cells:,.0f} rows × terms. Use a shorter range."
+            )
+        sample = self.sample._replace(rows=self.sample.positions)
+        column_of, failures, fit = {term: j for j, term in enumerate(self.terms)}, [], None
+        for place, part in zip(places, parts, strict=True):
+            try:
+                fit, incomparable = self._fit(sample.take(part))
+            except RegressionError as error:
+                failures.append((place, error))
+                continue
+            for term, value, spread in zip(
+                fit.terms, fit.coefficients, fit.std_errors, strict=True
+            ):
+                if (j := column_of.get(term)) is not None and term not in incomparable:
+                    self.coefficients[place, j], self.errors[place, j] = value, spread
+            self.r_squared[place] = fit.r_squared
+            if incomparable and _NO_BASELINE not in self.notes:
+                self.notes += (_NO_BASELINE,)
+        if len(failures) == len(self.labels):
+            raise failures[0][1]
+        if failures:
+            place, reason = failures[0]
+            first = f"The first is {self.labels[place]}: {reason}"
+            self.notes += (f"#N/A marks {count(len(failures), 'fit')} that failed. {first}",)
+        self.notes += () if fit is None else scale_notes(fit)
+
+    def _fit(self, part: Sample) -> tuple[Fit, set[str]]:
+        """The fit, and the terms whose meaning changed because the part lacks a baseline."""
+        design = self.design
+        if design is None or not design.codings or not len(part.y):
+            return Fit(part, self.model, self.settings), set()
+        kept = {n: c for n, c in design.codings.items() if c.baseline in part.x.present(n)}
+        baselines = tuple(f"{name}[{c.levels[c.baseline]}]" for name, c in kept.items())
+        fit = Fit(part, self.model, self.settings._replace(baseline=baselines))
+        return fit, design.relative_to(design.codings.keys() - kept.keys())
+
+    def output(self, corner: str, sizes: Indices) -> Output:
+        errors = [f"SE {term}" for term in self.terms]
+        return Output(
+            (corner, *self.terms, *errors, "Observations", "R Square"),
+            (self.labels, *self.coefficients.T, *self.errors.T, sizes, self.r_squared),
+            tuple(dict.fromkeys(self.notes)),
+        )
+
+
+def by_group(dataset: Dataset, model: str, options: Options) -> Output:
+    column = dataset.others["groups"]
+    if len(column.names) > 1:
+        raise RegressionError(
+            'groups must be one column. Join several with &, as in B2:B9&" "&C2:C9.'
+        )
+    codes, levels, _ = column.values(column.names[0], categorical=True)
+    dataset = dataset._replace(x=dataset.x.without(own_column(dataset.x, column)))
+    prepared = prepare(dataset, [model], options, needed=codes)
+    present, groups, sizes = np.unique(
+        codes[prepared.sample.positions], return_inverse=True, return_counts=True
+    )
+    results = _Results(prepared, [(levels or ())[int(code)] for code in present])
+    parts = np.split(np.argsort(groups, kind="stable"), np.cumsum(sizes)[:-1])
+    results.fit_each(range(len(parts)), parts, len(groups))
+    if any(variable.lag for variable in results.model.inputs):
+        results.notes += ("LAG reads the row above, also where that belongs to another group.",)
+    return results.output("Group", sizes)
+
+
+def by_window(dataset: Dataset, model: str, window: int, options: Options) -> Output:
+    prepared = prepare(dataset, [model], options)
+    positions = prepared.sample.positions
+    span = int(positions.max(initial=0)) + 1
+    starts = np.arange(max(span - window + 1, 0))
+    results = _Results(prepared, starts + window - 1 + dataset.y.origin.first)
+    if not len(results.terms) <= window <= span:
+        raise RegressionError(
+            f"window is {window:,}. It must lie between the model's {len(results.terms)} "
+            f"coefficients and the data's {span:,} {dataset.y.origin.word}s."
+        )
+    first, last = np.searchsorted(positions, starts), np.searchsorted(positions, starts + window)
+    if results.is_plain and results.settings.se == "classical":
+        starts = starts[~_roll(results, span, window)]
+    parts = list(map(slice, first[starts].tolist(), last[starts].tolist()))
+    results.fit_each(starts.tolist(), parts, len(parts) * window)
+    return results.output(f"Last {dataset.y.origin.word}", last - first)
+
+
+def _roll(results: _Results, span: int, window: int) -> np.ndarray:
+    """Fill in the windows that the shortcut can vouch for, and say which those are."""
+    sample, intercept = results.sample, results.settings.intercept
+    if span * len(results.terms) ** 3 > MOST_ROLLING_WORK or window * len(results.terms) ** 2 > 5e7:
+        raise RegressionError(
+            f"Rolling fits are limited to {MOST_ROLLING_WORK:,.0f} rows × terms³ and 50,000,000 "
+            "window × terms². Use fewer terms or a shorter range."
+        )
+    whole = Fit(sample, results.model, results.settings)
+    x = Design(sample, results.model, results.settings, centre=False).matrix
+    data: Array = np.zeros((span, x.shape[1] + 1 + intercept))
+    weights = np.zeros(span)
+    data[sample.positions] = stack(x, whole.problem.response, intercept).T
+    weights[sample.positions] = 1.0 if sample.weights is None else sample.weights
+    found = rolling_least_squares(data, weights, window, intercept)
+    results.coefficients[found.trusted] = whole.as_reported(found.coefficients[found.trusted].T).T
+    results.errors[found.trusted] = found.std_errors[found.trusted]
+    results.r_squared[found.trusted] = found.r_squared[found.trusted]
+    results.notes += scale_notes(whole)
+    return found.trusted

@@ -1,0 +1,87 @@
+"""The best set of predictors of each size."""
+
+import math
+from typing import Any
+
+from xlregress.core.inference.goodness import information_criteria, weights_offset
+from xlregress.core.inference.selection import MOST_EXHAUSTIVE, Candidates, SubsetFit
+from xlregress.core.model.design import Design
+from xlregress.core.model.expression import quoted
+from xlregress.core.model.specification import family
+from xlregress.core.numerics.arrays import ratio
+from xlregress.results.table import Output, from_rows
+from xlregress.sheet.data.dataset import Dataset
+from xlregress.sheet.data.preparation import Prepared, prepare
+from xlregress.sheet.language.models import is_model_name
+from xlregress.sheet.language.options import Options
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+
+MOST_COLUMNS = 300
+HEADER = ("Terms", "Size", "R Square", "Adjusted R Square", "Cp", "AICc", "BIC")
+
+
+def selection(dataset: Dataset, options: Options) -> Output:
+    if options.settings.method != "ols":
+        raise RegressionError(
+            "REGSELECT ranks least-squares fits. Remove the option method, or select with "
+            "method=lasso in REGFIT."
+        )
+    prepared = prepare(dataset, ["linear"], options)
+    sample, settings, notes = (
+        prepared.sample,
+        prepared.settings._replace(baseline=()),
+        prepared.notes,
+    )
+    names = [variable.name for variable in prepared.models[0].inputs]
+    if len(sample.y) < 3 or sample.y.min() == sample.y.max():
+        raise NumericalError(f"Selection needs at least 3 rows over which {sample.y_name} varies.")
+    groups, width = [], 0
+    for name in names:
+        groups.append(Design(sample, family("linear", (name,)), settings).matrix)
+        if (width := width + groups[-1].shape[1]) > MOST_COLUMNS:
+            raise RegressionError(
+                f"REGSELECT takes at most {MOST_COLUMNS} columns, counting each category's levels. "
+                "Select fewer, or use method=lasso in REGFIT."
+            )
+    candidates = Candidates(groups, sample.y, sample.weights, settings.intercept)
+    full = candidates.fit(range(len(names)))
+    search = _search(options.search, candidates, len(sample.y) - settings.intercept - full.rank)
+    if search != "best":
+        notes += (f"The search was stepwise ({search}), so it can miss the best subset.",)
+    if prepared.dropped:
+        notes += ("Every subset was fitted on the rows that are complete in all of x.",)
+    rows = []
+    for subset in getattr(candidates, search)():
+        fit = candidates.fit(subset)
+        if fit.rank + settings.intercept < len(sample.y):
+            terms = " + ".join(_term(names[group]) for group in subset)
+            rows.append((terms, len(subset), *_figures(fit, full, candidates.total_norm, prepared)))
+    return from_rows(HEADER, rows, notes)
+
+
+def _search(asked: str | None, candidates: Candidates, df_full: int) -> str:
+    if asked == "best" and not candidates.can_try_all():
+        raise RegressionError(
+            f"search=best tries every subset, which is limited to {MOST_EXHAUSTIVE} predictors, or "
+            "fewer if categories have many levels. Use search=forward, or fewer columns."
+        )
+    if asked == "backward" and df_full < 1:
+        raise NumericalError("search=backward needs more rows than terms. Use search=forward.")
+    return asked or ("best" if candidates.can_try_all() else "forward")
+
+
+def _term(name: str) -> str:
+    return f"[{name}]" if is_model_name(name) else quoted(name)
+
+
+def _figures(fit: SubsetFit, full: SubsetFit, total: float, prepared: Prepared) -> tuple[Any, ...]:
+    rows, intercept = len(prepared.sample.y), prepared.settings.intercept
+    rank, df_full = fit.rank + intercept, rows - full.rank - intercept
+    unexplained, excess = (
+        (fit.residual_norm / total) ** 2,
+        ratio(fit.residual_norm, full.residual_norm),
+    )
+    cp = excess * excess * df_full - rows + 2 * rank if df_full > 0 else math.nan
+    offset = weights_offset(prepared.sample.weights)
+    _, aicc, bic = information_criteria(fit.residual_norm, rows, rank, offset)
+    return 1 - unexplained, 1 - unexplained * (rows - intercept) / (rows - rank), cp, aicc, bic

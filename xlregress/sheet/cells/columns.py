@@ -1,0 +1,138 @@
+"""Named columns of cells, each converted only if it is used."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlregress.core.model.expression import Variable
+from xlregress.core.model.table import Origin, Table
+from xlregress.core.numerics.arrays import Array, all_finite
+from xlregress.sheet.cells.conversion import Source, Values, categories, convert
+from xlregress.sheet.cells.grids import column_names, name_key, ragged
+from xlregress.sheet.cells.packing import RawColumn, pack_rows
+from xlregress.sheet.cells.values import Cell, Grid
+from xlregress.vocabulary.errors import RegressionError, suggestion
+
+# Unnamed columns are called after their argument, except in these.
+_STEMS = dict.fromkeys(("data", "more", "new_x", "scores"), "x")
+_NUMBERED = re.compile(r"x\d+")
+
+
+class Columns:
+    def __init__(
+        self,
+        cells: dict[str, RawColumn | Array],
+        size: int,
+        role: str,
+        origin: Origin,
+        labelled: bool,
+        matrix: Array | None = None,
+    ) -> None:
+        """`matrix`, if the columns are one array of floats already, is used without a copy."""
+        self.cells, self.size, self.role, self.origin = cells, size, role, origin
+        self.labelled, self.matrix = labelled, matrix
+        self.names = tuple(cells)
+
+    @classmethod
+    def from_rows(
+        cls, rows: Grid, width: int, header: Sequence[Cell] | None, role: str, origin: Origin
+    ) -> "Columns":
+        if header is not None and len(header) != width:
+            raise ragged(role)
+        names = column_names(header, width, _STEMS.get(role, role))
+        packed, booleans = pack_rows(rows, width, role)
+        plain = all_finite(packed) and not booleans
+        cells: dict[str, RawColumn | Array] = {}
+        for j, name in enumerate(names):
+            cells[name] = packed[j] if plain else RawColumn(rows, j, packed[j], booleans.get(j))
+        return cls(cells, len(rows), role, origin, header is not None, packed.T if plain else None)
+
+    @classmethod
+    def from_matrix(cls, matrix: Array, role: str, origin: Origin) -> "Columns":
+        cells: dict[str, RawColumn | Array] = {}
+        for j, name in enumerate(column_names(None, matrix.shape[1], _STEMS.get(role, role))):
+            cells[name] = matrix[:, j]
+        return cls(cells, len(matrix), role, origin, False, matrix)
+
+    def without(self, name: str | None) -> "Columns":
+        if name is None:
+            return self
+        cells = {other: column for other, column in self.cells.items() if other != name}
+        return Columns(cells, self.size, self.role, self.origin, self.labelled)
+
+    def without_spacers(self) -> "Columns":
+        """Without the columns that have neither a header nor a value, unless all are so."""
+        if self.matrix is not None or len(self.names) == 1:
+            return self
+        unnamed = column_names(None, len(self.names), _STEMS.get(self.role, self.role))
+        cells = {
+            name: column
+            for (name, column), default in zip(self.cells.items(), unnamed, strict=True)
+            if not (name == default and isinstance(column, RawColumn) and column.is_empty())
+        }
+        return Columns(cells, self.size, self.role, self.origin, self.labelled) if cells else self
+
+    def head(self, size: int) -> "Columns":
+        cells = {
+            name: column.head(size) if isinstance(column, RawColumn) else column[:size]
+            for name, column in self.cells.items()
+        }
+        return Columns(cells, size, self.role, self.origin, self.labelled)
+
+    def find(self, typed: str, purpose: str) -> str:
+        """The column that an option names."""
+        name = match_column(typed, self.names)
+        if name is None:
+            raise RegressionError(
+                f'{purpose} names "{typed}", which is not a column of {self.role}. '
+                + suggestion(typed, self.names)
+            )
+        return name
+
+    def source(self, name: str) -> Source:
+        return Source(name, self.role, self.origin)
+
+    def numbers(self, name: str) -> Array:
+        column = self.cells[name]
+        if isinstance(column, np.ndarray) and all_finite(column):
+            return column
+        return convert(column, self.source(name)).numbers
+
+    def values(self, name: str, categorical: bool = False) -> Values:
+        if categorical:
+            return categories(self.cells[name], self.source(name))
+        return convert(self.cells[name], self.source(name), allow_text=True)
+
+    def read(self) -> dict[str, Values]:
+        return {name: self.values(name) for name in self.names}
+
+
+def match_column(typed: str, names: Sequence[str]) -> str | None:
+    """The column with this header, or else the one that x, x1, x2... stands for."""
+    key = name_key(typed)
+    for name in names:
+        if name_key(name) == key:
+            return name
+    if key == "x" and len(names) == 1:
+        return names[0]
+    # A column called x3 keeps that name, even where one before it was left out.
+    numbered = {f"x{j}": name for j, name in enumerate(names, 1) if not _NUMBERED.fullmatch(name)}
+    return numbered.get(key)
+
+
+def assemble(variables: Sequence[Variable], read: dict[str, Values], size: int) -> Table:
+    """The table of these variables, with lags taken."""
+    matrix = np.empty((len(variables), size))
+    levels, flags = {}, set()
+    for row, variable in zip(matrix, variables, strict=True):
+        numbers, labels, is_flag = read[variable.column]
+        lag = min(variable.lag, size)
+        if lag:
+            row[:lag] = np.nan
+        row[lag:] = numbers[: size - lag]
+        if labels is not None:
+            levels[variable.name] = labels
+        if is_flag:
+            flags.add(variable.name)
+    return Table(tuple(v.name for v in variables), matrix.T, levels, frozenset(flags))

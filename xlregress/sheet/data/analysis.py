@@ -1,0 +1,50 @@
+"""A fit together with the cells that it came from: what every table is made of."""
+
+from typing import NamedTuple
+
+from xlregress.core.fitting.fit import Fit
+from xlregress.sheet.cells.grids import name_key
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.data.cache import cached_fit
+from xlregress.sheet.data.dataset import Dataset, read_dataset
+from xlregress.sheet.data.preparation import Prepared, prepare
+from xlregress.sheet.language.models import model_text
+from xlregress.sheet.language.options import Options
+
+
+class Analysis(NamedTuple):
+    fit: Fit
+    dataset: Dataset
+    prepared: Prepared
+    options: Options
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader of any table should know."""
+        fit = self.fit
+        notes = self.prepared.notes + fit.estimate.notes
+        if fit.estimate.df_residual == 0:
+            notes += (
+                "There are as many points as coefficients, so the fit is exact and has no tests.",
+            )
+        elif fit.is_perfect:
+            notes += ("The fit is perfect: with no scatter to measure, the tests are #N/A.",)
+        if fit.model.name != "linear" and len(fit.model.inputs) > 1:
+            notes += tuple(
+                f'The model is the {name} curve. To use only the column "{name}", write [{name}].'
+                for name in self.dataset.x.names
+                if fit.model.name == name_key(name)
+            )
+        return notes
+
+
+def analyse(y: Cells, x: Cells, model: Cells, options: Options, weights: Cells) -> Analysis:
+    text = model_text(model)
+    return analyse_models(read_dataset(y, x, weights, options), [text], options)
+
+
+def analyse_models(dataset: Dataset, texts: list[str], options: Options) -> Analysis:
+    """The fit of the first model, on the rows that all of them can use."""
+    prepared = prepare(dataset, texts, options)
+    fit = cached_fit(prepared.sample, prepared.models[0], prepared.settings)
+    return Analysis(fit, dataset, prepared, options)

@@ -1,0 +1,156 @@
+"""`new_x` read in the same way as x, with its columns matched by name or by position."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from xlregress.core.inference.prediction import Prediction, predict
+from xlregress.core.model.categories import level_key
+from xlregress.core.model.domain import values_of
+from xlregress.core.model.expression import Variable, variables
+from xlregress.core.model.table import Origin, Table
+from xlregress.core.numerics.arrays import Array
+from xlregress.sheet.cells.columns import Columns, assemble, match_column
+from xlregress.sheet.cells.conversion import Values
+from xlregress.sheet.cells.grids import as_grid, is_mark, is_word, name_key, transposed, used_rows
+from xlregress.sheet.cells.values import Cells, Grid
+from xlregress.sheet.data.analysis import Analysis
+from xlregress.vocabulary.errors import RegressionError, count, listing
+
+
+class NewPoints(NamedTuple):
+    table: Table  # laid out as the sample's
+    notes: tuple[str, ...]
+    across: bool = False  # the points were given along a row
+    selected: int = 0  # points in the range, its empty tail included
+
+
+def read_new_points(analysis: Analysis, cells: Cells) -> NewPoints:
+    grid = as_grid(cells)
+    across = _lies_across(grid, analysis)
+    if across:
+        grid = transposed(grid, "new_x")
+    header = grid[0] if _has_header(grid, analysis) else None
+    start = int(header is not None)
+    body = grid[start : max(used_rows(grid), start + 1)] or [(None,) * len(grid[0])]
+    origin = Origin(start + 1, "column" if across else "row")
+    new = Columns.from_rows(body, len(grid[0]), header, "new_x", origin)
+    return match_points(analysis, new)._replace(
+        across=across and new.size > 1, selected=len(grid) - start
+    )
+
+
+def match_points(analysis: Analysis, new: Columns) -> NewPoints:
+    sample, inputs = analysis.fit.sample, analysis.fit.model.inputs
+    formula = analysis.prepared.weight_formula
+    source = _sources(analysis, new, list(dict.fromkeys(v.column for v in inputs)))
+    wanted = tuple(dict.fromkeys((*inputs, *(() if formula is None else variables(formula)))))
+    read: dict[str, Values] = {}
+    notes: list[str] = []
+    for variable in (v for v in wanted if v.column not in read):
+        name = source.get(variable.column)
+        if name is None:
+            read[variable.column] = Values(np.full(new.size, np.nan))
+        elif variable.name in sample.x.levels:
+            read[variable.column] = _recoded(new.values(name, True), variable, sample.x, notes)
+        else:
+            read[variable.column] = Values(new.numbers(name))
+    if any(variable.lag for variable in inputs):
+        notes.append("LAG reads the rows above in new_x, so its first rows have no forecast.")
+    return NewPoints(assemble(wanted, read, new.size), tuple(notes))
+
+
+def forecast(analysis: Analysis, points: NewPoints) -> Prediction:
+    prediction = predict(analysis.fit, points.table)
+    return prediction._replace(weights=new_weights(analysis, points.table, prediction.values))
+
+
+def new_weights(analysis: Analysis, table: Table, y: Array) -> Array | float:
+    """The weight of a new observation at each point; NaN where nothing gives it."""
+    formula, sample = analysis.prepared.weight_formula, analysis.fit.sample
+    if analysis.options.new_weight is not None and sample.weights is not None:
+        return analysis.options.new_weight
+    if formula is None:
+        return 1.0 if sample.weights is None else np.nan
+    if sample.y_name not in analysis.dataset.x.cells:
+        table = Table((sample.y_name, *table.names), np.column_stack([y, table.matrix]))
+    known = all(variable.name in table.names for variable in variables(formula))
+    weights = values_of(formula, table) if known else np.full(len(y), np.nan)
+    return np.where(weights > 0, weights, np.nan)
+
+
+def _lies_across(grid: Grid, analysis: Analysis) -> bool:
+    dataset, rows, columns = analysis.dataset, len(grid), len(grid[0])
+    width = len({variable.column for variable in analysis.fit.model.inputs})
+    if columns == 1 or rows == 1:
+        if width == 1 and dataset.horizontal and columns > 1:
+            return True
+        # A lone row or column is one point if it has a value for each x, else a run of points.
+        widths = (width, len(dataset.x.names), len(dataset.given_names))
+        one_point = max(rows, columns) in widths and (width > 1 or columns > 1)
+        return rows > 1 if one_point else columns > 1
+    names = set(map(name_key, dataset.given_names))
+    on_top, beside = (
+        sum(isinstance(cell, str) and name_key(cell) in names for cell in line)
+        for line in (grid[0], [row[0] for row in grid[: len(names) + 1] if row])
+    )
+    return dataset.horizontal if on_top == beside else beside > on_top
+
+
+def _has_header(grid: Grid, analysis: Analysis) -> bool:
+    dataset, sample = analysis.dataset, analysis.fit.sample
+    labels = {level_key(level) for levels in sample.x.levels.values() for level in levels}
+    texts = [c for c in grid[0] if isinstance(c, str) and level_key(c) not in labels]
+    names = {name_key(name) for name in dataset.given_names}
+    if len(grid) == 1:
+        return False
+    if any(name_key(text) in names for text in texts):
+        return True
+    numeric = len(sample.x.levels) < len(analysis.fit.model.inputs)
+    return numeric and all(is_word(cell) and not is_mark(cell) for cell in grid[0])
+
+
+def _sources(analysis: Analysis, new: Columns, needed: Sequence[str]) -> dict[str, str]:
+    """For each column of the data, the column of `new` that continues it."""
+    dataset = analysis.dataset
+    if new.labelled:
+        by_key = {name_key(name): name for name in new.names}
+        known = (*dataset.given_names, dataset.y_name)
+        found = {name: by_key[name_key(name)] for name in known if name_key(name) in by_key}
+        for header in new.names:  # x, x1, x2... stand for columns here as they do in a model
+            found.setdefault(match_column(header, dataset.x.names) or "", header)
+        found.pop("", None)
+        lacking = [name for name in needed if name not in found]
+        if not lacking:
+            return found
+        # "New wage" will do for Wage; "Price" is another variable, and "tbc" no header at all.
+        renamed = len(new.names) == 1 and name_key(needed[0]) in name_key(new.names[0])
+        if found or (dataset.x.labelled and not renamed):
+            raise RegressionError(
+                f'new_x starts with "{new.names[0][:40]}", but has no column headed '
+                f"{listing(lacking)}. Give it the headers of x, or none."
+            )
+    in_order = [name for name in dataset.given_names if name in needed]
+    in_order += [name for name in needed if name not in in_order]
+    for names in (dataset.given_names, dataset.x.names, in_order):
+        if len(names) == len(new.names) and set(needed) <= set(names):
+            return dict(zip(names, new.names, strict=True))
+    raise RegressionError(
+        f"new_x has {count(len(new.names), 'column')}, but the model needs {len(needed)}: "
+        f"{listing(in_order, 10)}. Give those in that order, or with their headers."
+    )
+
+
+def _recoded(values: Values, variable: Variable, data: Table, notes: list[str]) -> Values:
+    """New categories under the sample's codes."""
+    levels = data.levels[variable.name]
+    code_of = {level_key(levels[code]): code for code in data.present(variable.name)}
+    labels = values.levels or ()
+    unseen = [f'"{label}"' for label in labels if level_key(label) not in code_of]
+    if unseen:
+        notes.append(
+            f"The data has no {variable.column} {listing(unseen, last='or')}: that is #N/A."
+        )
+    codes = np.array([*(code_of.get(level_key(label), np.nan) for label in labels), np.nan])
+    return Values(codes[np.nan_to_num(values.numbers, nan=-1).astype(np.intp)], levels)

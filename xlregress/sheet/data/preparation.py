@@ -1,0 +1,199 @@
+"""From a dataset to the complete rows that some models use, with a note of all that was left."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from xlregress.core.model.domain import undefined, values_of
+from xlregress.core.model.expression import Expression, Variable, variables
+from xlregress.core.model.settings import DEFAULTS, Settings
+from xlregress.core.model.specification import Model, family
+from xlregress.core.model.table import Sample, Table
+from xlregress.core.numerics.arrays import Array, Indices, Mask, all_finite
+from xlregress.sheet.cells.columns import Columns, assemble
+from xlregress.sheet.cells.conversion import Values
+from xlregress.sheet.data.dataset import Dataset, one_column
+from xlregress.sheet.language.models import read_model
+from xlregress.sheet.language.options import Options
+from xlregress.sheet.locate.totals import totals_note, totals_row
+from xlregress.vocabulary.errors import NumericalError, RegressionError, count, listing
+
+_NAME = attrgetter("name")
+
+
+class Prepared(NamedTuple):
+    sample: Sample
+    models: list[Model]
+    settings: Settings  # with the columns that it names spelt as in the sample
+    weight_formula: Expression | None
+    dropped: int
+    notes: tuple[str, ...]
+
+
+def prepare(
+    dataset: Dataset, texts: Sequence[str], options: Options, needed: Array | None = None
+) -> Prepared:
+    """Rows where `needed` is NaN are dropped as well."""
+    x, y_name, notes = dataset.x, dataset.y_name, dataset.notes
+    settings = options.settings if options.settings is DEFAULTS else _spelt(options.settings, x)
+    specs = [read_model(text, x.names, y_name) for text in texts]
+    predictors, wanted = _columns_used(x.names, tuple(specs), settings)
+    formula = None
+    if isinstance(dataset.weights, str):
+        formula = _weight_formula(dataset.weights, dataset, specs, predictors)
+        wanted = tuple(dict.fromkeys(wanted + variables(formula)))
+    if dataset.own is not None and any(isinstance(spec, str) for spec in specs):
+        notes += (f'"{dataset.own}" is y itself, so it was left out of x.',)
+
+    y = dataset.y.numbers(y_name)
+    row = totals_row(y, x, [v.column for v in wanted]) if options.totals == "drop" else None
+    closing = 0 if row is None else len(y) - row
+    if row is not None:
+        notes += (totals_note(dataset.y, row),)
+        y, x = y[:row], x.head(row)
+    given = dataset.weights
+    weights = one_column(given.head(len(y))) if isinstance(given, Columns) else None
+
+    table = _table(x, wanted, y, options, settings)
+    sample, dropped = _complete(Sample(y, table, weights, y_name, None, dataset.y.origin), needed)
+    if dropped is not None:
+        notes += _dropped_notes(dataset, dropped, y, table, wanted, options)
+    if formula is not None:
+        sample = sample._replace(weights=_formula_weights(formula, sample))
+    if sample.weights is not None:
+        sample, weight_notes = _without_zero_weights(sample)
+        notes += weight_notes
+    unbent = table.flags.union(table.levels) if table.levels else table.flags
+    models = [family(s, predictors, unbent) if isinstance(s, str) else s for s in specs]
+    return Prepared(sample, models, settings, formula, len(y) + closing - len(sample.y), notes)
+
+
+def _spelt(settings: Settings, x: Columns) -> Settings:
+    return settings._replace(
+        cluster=settings.cluster and x.find(settings.cluster, "cluster"),
+        instruments=tuple(x.find(name, "instruments") for name in settings.instruments),
+        endogenous=tuple(x.find(name, "endogenous") for name in settings.endogenous),
+    )
+
+
+def _weight_formula(
+    text: str, dataset: Dataset, specs: list[Model | str], predictors: tuple[str, ...]
+) -> Expression:
+    from xlregress.sheet.language.typed_models import Scope, weight_formula
+
+    used = {
+        name
+        for spec in specs
+        for name in (predictors if isinstance(spec, str) else [v.column for v in spec.inputs])
+    }
+    sole = used.pop() if len(used) == 1 else None
+    return weight_formula(text, Scope(dataset.x.names, dataset.y_name, sole))
+
+
+@lru_cache(maxsize=256)
+def _columns_used(
+    names: tuple[str, ...],
+    specs: tuple[Model | str, ...],
+    settings: Settings,
+) -> tuple[tuple[str, ...], tuple[Variable, ...]]:
+    """The columns that a family takes as predictors, and every variable that has to be read."""
+    helpers = (*settings.instruments, *([settings.cluster] if settings.cluster else []))
+    predictors = tuple(name for name in names if name not in helpers)
+    wanted: list[Variable] = []
+    for spec in specs:
+        if isinstance(spec, str) and not predictors:
+            raise RegressionError(f"x holds only {listing(names)}. Add the predictors to it.")
+        wanted += map(Variable, predictors) if isinstance(spec, str) else spec.inputs
+    wanted += map(Variable, helpers)
+    return predictors, tuple(dict.fromkeys(wanted))
+
+
+def _table(
+    x: Columns, wanted: tuple[Variable, ...], y: Array, options: Options, settings: Settings
+) -> Table:
+    categorical = [settings.cluster] if settings.cluster else []
+    for name in options.categorical:
+        categorical.append(x.find(name, "categorical"))
+    if x.matrix is not None and not categorical and tuple(map(_NAME, wanted)) == x.names:
+        return Table(x.names, x.matrix)
+    read = {
+        name: x.values(name, name in categorical) if name in x.cells else Values(y)
+        for name in dict.fromkeys(variable.column for variable in wanted)
+    }
+    return assemble(wanted, read, len(y))
+
+
+def _complete(sample: Sample, needed: Array | None) -> tuple[Sample, Mask | None]:
+    """The rows with no gap, and which rows have one."""
+    gaps = sample.x.gaps()
+    for values in (sample.y, sample.weights, needed):
+        if values is not None and not all_finite(values):
+            missing = np.isnan(values[: len(sample.y)])
+            gaps = missing if gaps is None else gaps | missing
+    if gaps is None or not gaps.any():
+        return sample, None
+    return sample.take(np.flatnonzero(~gaps)), gaps
+
+
+def _dropped_notes(
+    dataset: Dataset,
+    gaps: Mask,
+    y: Array,
+    table: Table,
+    wanted: Sequence[Variable],
+    options: Options,
+) -> tuple[str, ...]:
+    origin, rows = dataset.y.origin, np.flatnonzero(gaps)
+    if table.matrix is dataset.x.matrix:  # taken as given, so not yet checked for infinities
+        dataset.x.read()
+    unavoidable = max(variable.lag for variable in wanted)  # LAG has nothing above the first rows
+    if options.missing == "error" and rows[-1] >= unavoidable:
+        row = int(rows[rows >= unavoidable][0])
+        values = zip((dataset.y_name, *table.names), (y[row], *table.matrix[row]), strict=True)
+        name = next((name for name, value in values if math.isnan(value)), "its weight or group")
+        raise RegressionError(
+            f"{origin.place(row).capitalize()} has no value for {name}. Fill it in, or remove "
+            f"missing=error to leave such {origin.word}s out."
+        )
+    if len(rows) == len(gaps):
+        columns = zip((dataset.y_name, *table.names), (y, *table.matrix.T), strict=True)
+        for name in (name for name, values in columns if np.isnan(values).all()):
+            raise NumericalError(f"{name} has no values. Fill it in, or select another range.")
+    return (_left_out(rows, origin.first, origin.word, "a missing value"),)
+
+
+def _left_out(rows: Indices, first: int, word: str, reason: str) -> str:
+    numbers = [str(row + first) for row in rows[:5].tolist()] + [""] * max(len(rows) - 5, 0)
+    verb, plural = ("was", "") if len(rows) == 1 else ("were", "s")
+    return (
+        f"{count(len(rows), word)} with {reason} {verb} dropped: {word}{plural} {listing(numbers)}."
+    )
+
+
+def _formula_weights(formula: Expression, sample: Sample) -> Array:
+    for variable in variables(formula):
+        if variable.name in sample.x.levels:
+            raise RegressionError(f'"{variable.name}" holds text. Give weights as numbers.')
+    weights = values_of(formula, sample.x)
+    if not all_finite(weights):
+        raise undefined([formula], sample, int(np.argmin(np.isfinite(weights))))
+    return weights
+
+
+def _without_zero_weights(sample: Sample) -> tuple[Sample, tuple[str, ...]]:
+    weights = sample.weights
+    assert weights is not None
+    if weights.min(initial=1.0) > 0:
+        return sample, ()
+    if weights.min() < 0:
+        row = int(np.argmax(weights < 0))
+        raise RegressionError(
+            f"The weight in {sample.place(row)} is {weights[row]:g}. Weights are inverse "
+            "variances: make it positive, or 0 to leave that observation out."
+        )
+    note = _left_out(sample.positions[weights == 0], *sample.origin, "a weight of 0")
+    return sample.take(np.flatnonzero(weights)), (note,)

@@ -1,0 +1,1 @@
+"""The texts that users type: options and models."""

@@ -1,0 +1,222 @@
+"""Every option, declared once: how its value is read, and what the reference says of it."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from xlregress.core.fitting import covariance
+from xlregress.core.methods import METHODS
+from xlregress.core.model.settings import DEFAULTS, Settings
+from xlregress.core.model.specification import FAMILIES
+from xlregress.sheet.cells.grids import as_grid, label_text, used_rows
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.language.option_text import items, number, option_pairs, unquoted
+from xlregress.vocabulary.errors import RegressionError, listing, suggestion
+
+
+class Options(NamedTuple):
+    settings: Settings = DEFAULTS
+    show: tuple[str, ...] = ()
+    notes: bool = True
+    level: float = 0.95
+    labels: bool | None = None
+    missing: str = "drop"
+    totals: str = "drop"
+    categorical: tuple[str, ...] = ()
+    new_weight: float | None = None
+    against: str | None = None
+    residuals: bool = False
+    probability: bool = False
+    form: str = "text"
+    cells: tuple[str, ...] = ()
+    correlation: str = "pearson"
+    sample: bool = False
+    search: str | None = None
+    replicates: int = 1
+    bandwidth: float | None = None
+    per_variable: float = 5.0
+    r_square: float = 0.13
+    power: float = 0.8
+
+
+NO_OPTIONS = Options()
+
+
+class Kind(NamedTuple):
+    read: Callable[[Any], Any]  # raises ValueError
+    accepts: str
+
+
+def option_key(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name.casefold())
+
+
+def _choice(*choices: str) -> Kind:
+    by_key = {option_key(choice): choice for choice in choices}
+
+    def read(value: Any) -> str:
+        text = label_text(value)
+        if option_key(text) not in by_key:
+            raise ValueError(suggestion(text, choices, most=20))
+        return by_key[option_key(text)]
+
+    return Kind(read, listing(choices, 20, "or"))
+
+
+def _bounded(accepts: str, holds: Callable[[float], bool], cast: type = float) -> Kind:
+    def read(value: Any) -> Any:
+        if not holds(found := number(value)) or cast(found) != found:
+            raise ValueError
+        return cast(found)
+
+    return Kind(read, accepts)
+
+
+def _yes_or_no(value: Any) -> bool:
+    answers = ("no", "false", "n", "0", "off", "yes", "true", "y", "1", "on")
+    return value is None or answers.index(label_text(value).casefold()) >= 5
+
+
+def _share(value: Any) -> float:
+    share = number(value)
+    if share > 1 and not str(value).endswith("%"):
+        share /= 100
+    if not 0 < share < 1:
+        raise ValueError
+    return share
+
+
+def _starts(value: Any) -> tuple[tuple[str, float], ...]:
+    pairs = value.items() if isinstance(value, dict) else (i.split(":") for i in items(value))
+    return tuple((str(name).strip(), number(start)) for name, start in pairs)
+
+
+def _list_of(read: Callable[[Any], Any], accepts: str) -> Kind:
+    def read_all(value: Any) -> tuple[Any, ...]:
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            return tuple(read(item) for item in value)
+        return tuple(read(unquoted(item)) for item in items(value))
+
+    return Kind(read_all, accepts)
+
+
+YES_NO = Kind(_yes_or_no, "yes or no")
+SHARE = Kind(_share, "a share between 0 and 1, such as 0.9, 90 or 90%")
+NAMES = _list_of(label_text, "names, comma-separated")
+NUMBERS = _list_of(number, 'numbers, parted by ", "')
+POSITIVE = _bounded("a number above 0", lambda value: value > 0)
+
+# Name: (kind, meaning). A name is a field of Options or of Settings.
+OPTIONS: dict[str, tuple[Kind, str]] = {
+    "show": (NAMES, "Rows and columns to return, bare. `all` is the table, `Notes` its notes."),
+    "notes": (YES_NO, "`no` leaves out the note rows."),
+    "level": (SHARE, "The confidence level. Default 95%."),
+    "intercept": (YES_NO, "`no` fits through the origin."),
+    "labels": (YES_NO, "Whether the ranges start with a header. Default: detected."),
+    "missing": (_choice("drop", "error"), "What to do with an incomplete row. Default `drop`."),
+    "totals": (_choice("drop", "keep"), "What to do with a closing totals row. Default `drop`."),
+    "categorical": (NAMES, "Numeric columns to treat as categories."),
+    "baseline": (NAMES, "Categories to compare with, as `South` or `Region:South`."),
+    "new_weight": (POSITIVE, "The weight of a new observation, for its limits."),
+    "se": (_choice(*covariance.KINDS), "The standard errors of every test and interval."),
+    "lags": (_bounded("a whole number from 0", lambda v: v >= 0, int), "For `se=newey-west`."),
+    "cluster": (Kind(lambda v: unquoted(label_text(v)), "a name"), "The column of x to group by."),
+    "method": (_choice(*METHODS), "How the model is estimated. Default `ols`."),
+    "start": (Kind(_starts, "pairs such as a:500, b:0.01"), "Starting values of parameters."),
+    "tau": (SHARE, "The quantile of `method=quantile`. Default 0.5."),
+    "ratio": (POSITIVE, "y's error variance over x's, for `method=deming`. Default 1."),
+    "lambda": (_bounded("a number from 0", lambda v: v >= 0), "The penalty of ridge or lasso."),
+    "prior_mean": (NUMBERS, "Prior means of the coefficients, for `method=bayes`."),
+    "prior_sd": (NUMBERS, "Their prior standard deviations."),
+    "endogenous": (NAMES, "Columns of x that `method=iv` instruments."),
+    "instruments": (NAMES, "Columns of x that serve as instruments."),
+    "span": (POSITIVE, "The share of the rows in each neighbourhood of `method=loess`."),
+    "against": (Kind(label_text, "a model"), "REGFTEST: a smaller model to test against."),
+    "residuals": (YES_NO, "REGSUMMARY: add RESIDUAL OUTPUT."),
+    "probability": (YES_NO, "REGSUMMARY: add PROBABILITY OUTPUT."),
+    "form": (_choice("text", "excel"), "REGEQUATION: `excel` gives a formula to paste."),
+    "cells": (NAMES, "REGEQUATION: the cell that stands for each x in that formula."),
+    "correlation": (_choice("pearson", "spearman", "kendall", "partial"), "The kind of r."),
+    "sample": (YES_NO, "REGCOVAR: `yes` divides by n − 1, not n."),
+    "search": (_choice("best", "forward", "backward"), "REGSELECT: how subsets are searched."),
+    "replicates": (
+        _bounded("a whole number from 1", lambda v: v >= 1, int),
+        "REGINVERSE: how many readings each new y is the mean of.",
+    ),
+    "bandwidth": (POSITIVE, "REGLOCAL: the kernel's width, in the coordinates' units."),
+    "per_variable": (
+        _bounded("a number above 1", lambda v: v > 1),
+        "REGSAMPLESIZE: t in n = t^predictors. Default 5.",
+    ),
+    "r_square": (SHARE, "REGSAMPLESIZE: the R² to detect. Default 0.13, a medium effect."),
+    "power": (SHARE, "REGSAMPLESIZE: the chance of detecting it. Default 80%."),
+}
+OPTION_NAMES = {option_key(name): name for name in OPTIONS}
+
+
+def read_options(cells: Cells) -> Options:
+    if cells is None:
+        return NO_OPTIONS
+    if isinstance(cells, str):
+        return _from_text(cells)
+    grid = as_grid(cells)
+    return build_options(option_pairs(grid[: used_rows(grid)]))
+
+
+@lru_cache(maxsize=256)
+def _from_text(text: str) -> Options:
+    return build_options(option_pairs(((text,),)))
+
+
+def options_without(text: str, *names: str) -> str:
+    """The other options, written out again."""
+    return "; ".join(
+        name if value is None else f"{name}={label_text(value)}"
+        for name, value in option_pairs(((text,),))
+        if option_key(name) not in names
+    )
+
+
+def refuse_formula_options(text: str, *others: str) -> None:
+    """For callers that lay the results out themselves."""
+    for name, _ in option_pairs(((text,),)):
+        if option_key(name) in ("show", "notes", "form", "cells", *others):
+            raise RegressionError(f'The option "{name}" is for formulas. Remove it.')
+
+
+def build_options(pairs: Iterable[tuple[str, Any]]) -> Options:
+    values: dict[str, Any] = {}
+    for typed, value in pairs:
+        name, parsed = _read_option(typed, value)
+        if values.setdefault(name, parsed) != parsed:
+            raise RegressionError(f'The option "{name}" is given twice. Keep one of the two.')
+    if "lambda" in values:
+        values["lambda_"] = values.pop("lambda")
+    for name, kind in (("cluster", "cluster"), ("lags", "newey-west")):
+        if name in values and values.setdefault("se", kind) != kind:
+            raise RegressionError(f'The option "{name}" needs se={kind}. Change one of the two.')
+    if values.get("se") == "cluster" and "cluster" not in values:
+        raise RegressionError("se=cluster needs the column of x to group by. Add cluster=<name>.")
+    chosen = {name: values.pop(name) for name in Settings._fields if name in values}
+    return Options(Settings(**chosen) if chosen else DEFAULTS, **values)
+
+
+def _read_option(typed: str, value: Any) -> tuple[str, Any]:
+    name = OPTION_NAMES.get(option_key(typed))
+    if option_key(typed) == "model" or (value is None and option_key(typed) in FAMILIES):
+        raise RegressionError(
+            f'"{value or typed}" is a model, not an option. Put it in the argument before options.'
+        )
+    if name is None:
+        raise RegressionError(f'"{typed[:60]}" is not an option. {suggestion(typed, OPTIONS)}')
+    kind = OPTIONS[name][0]
+    if value is None and kind is not YES_NO:
+        raise RegressionError(f'The option "{name}" needs a value: {name}=<{kind.accepts}>.')
+    try:
+        return name, kind.read(value)
+    except ValueError as error:
+        offer = str(error) if str(error).startswith("Did you") else f"Use {kind.accepts}."
+        raise RegressionError(
+            f'The option "{name}" cannot be "{label_text(value)[:60]}". {offer}'
+        ) from None

@@ -1,1 +1,0 @@
-"""Results as labelled tables, each written once for every model and method."""

@@ -1,0 +1,1 @@
+"""What every layer may say, in parts that are put into words only at the edge."""

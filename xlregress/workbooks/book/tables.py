@@ -1,0 +1,185 @@
+"""Answers laid out as tables and paragraphs.
+
+A live formula is wrapped so that it always fills its block exactly, with "" where the function has
+nothing: the same in Excel, which would spill, and in Calc, which would pad with #N/A.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from xlregress.sheet.cells.values import Cell, CellError
+from xlregress.workbooks.book import styles
+from xlregress.workbooks.book.parts import Area, Column, Page, lines_needed, text_width
+from xlregress.workbooks.book.styles import Style, style
+from xlregress.workbooks.study import Answer, is_numeric, literal
+
+NUMBER_WIDTH, WIDEST_TEXT = 94, 260
+_TEXT_LABELS = frozenset({"Class", "Unusual", "Advice", "Term", "Strength"})
+_MOST_ROWS_TO_WRAP = 2_000
+
+
+class Strip(NamedTuple):
+    """Adjacent columns that one formula produces."""
+
+    columns: Sequence[Column]
+    formula: str = ""
+    # "figures" are each formatted by their size, a "series" all alike, and "data" as typed.
+    kind: Literal["figures", "series", "data", "input"] = "figures"
+    with_header: bool = False  # the formula gives the header too
+    header_formula: str = ""
+    mask: str = ""  # a column that is TRUE on the rows to show, if not all
+
+
+def strip(
+    answer: Answer,
+    live: bool,
+    header: Sequence[str] = (),
+    kind: Literal["figures", "series"] = "figures",
+    mask: str = "",
+) -> Strip:
+    """A function's table; or its bare cells under `header`. Unless live, empty columns go."""
+    rows = answer.rows if header else answer.rows[1:]
+    names = header or [str(name) for row in answer.rows[:1] for name in row]
+    cells = list(zip(*rows, strict=True)) or [()] * len(names)
+    columns = [Column(name, shown(c, live)) for name, c in zip(names, cells, strict=True)]
+    columns = [c for c in columns if live or any(cell != "" for cell in c.cells)]
+    return Strip(columns, answer.formula, kind, not header, mask=mask)
+
+
+def echo(column: Column, header_formula: str = "") -> Strip:
+    """A copy of a column of the data."""
+    formula = column.ref and f'IF(ISBLANK({column.ref}),"",{column.ref})'
+    return Strip([column], formula, "data", header_formula=header_formula)
+
+
+def shown(cells: Sequence[Cell], live: bool) -> Sequence[Cell]:
+    types = set(map(type, cells))
+    if bool in types and not live:
+        cells = [("no", "yes")[cell] if isinstance(cell, bool) else cell for cell in cells]
+    if CellError in types:
+        return ["" if isinstance(cell, CellError) else cell for cell in cells]
+    return cells
+
+
+def padded(cells: Sequence[Cell], size: int, filler: Cell = "") -> Sequence[Cell]:
+    return cells if len(cells) == size else [*cells[:size], *[filler] * (size - len(cells))]
+
+
+def filling(area: Area, formula: str, ready: str, mask: str = "") -> str:
+    """IF stretches the result to the shape of its condition, with errors where it falls short."""
+    shape = [mask or f"ROW({area.column(0).fixed})", f"COLUMN({area.row(0).fixed})", ready]
+    return f'IFERROR(IF({"*".join(filter(None, shape))},{formula},""),"")'
+
+
+def guarded(formula: str, ready: str) -> str:
+    return f'IFERROR(IF({ready},{formula},""),"")' if ready else f'IFERROR({formula},"")'
+
+
+def widths_for(strips: Sequence[Strip]) -> list[int]:
+    return [_width(column) for part in strips for column in part.columns]
+
+
+def table(
+    page: Page, strips: Sequence[Strip], ready: str = "", room: int = 0, lines: int = 1
+) -> list[dict[str, Column]]:
+    """Strips side by side, at least `room` rows of `lines` each. Returns each one's columns."""
+    height = max([room, 1, *(len(column.cells) for part in strips for column in part.columns)])
+    # Rules would show through spare rows.
+    last = [cell for part in strips for c in part.columns for cell in c.cells[height - 1 :]]
+    rule = styles.RULED if any(cell not in ("", None) for cell in last) or not page.live else ()
+    placed, left = [], 0
+    for part in strips:
+        body = Area(page.name, page.row + 1, left, height, len(part.columns))
+        placed.append(
+            {
+                c.name: _column(page, body.column(j), c, part, rule)
+                for j, c in enumerate(part.columns)
+            }
+        )
+        whole = body._replace(top=page.row, height=height + 1) if part.with_header else body
+        if part.formula and part.columns:
+            page.calculate(whole, filling(whole, part.formula, ready, part.mask))
+        page.calculate(body.row(-1), part.header_formula, is_array=body.width > 1)
+        left += body.width
+    for row in range(page.row + 1, page.row + 1 + height) if lines > 1 else ():
+        page.make_room(row, lines)
+    page.kept.append((page.row, page.row + min(height + 1, 8)))
+    page.row += height + 1
+    return placed
+
+
+def figure(page: Page, area: Area, value: Cell, label: Cell, look: Style = ()) -> None:
+    """One number, in the format for its label or else its size."""
+    code = styles.format_by_label(label)
+    number = style(num_format=code or styles.format_by_size(value))
+    page.put(area, [value], styles.NUMBER + number + look)
+
+
+def follow_size(page: Page, area: Area, size: str = "") -> None:
+    """Keep a live block's number formats suited to whatever numbers arrive."""
+    size = size or f"ABS({area.row(0).column(0).address})"
+    bounds = [None, *(least for least, _ in styles.LADDER)]
+    for above, (least, code) in zip(bounds, styles.LADDER, strict=False) if page.live else ():
+        condition = f"AND({size}>={least:G},{size}<{above:G})" if above else f"{size}>={least:G}"
+        page.highlight(area, condition, style(num_format=code))
+
+
+def paragraphs(page: Page, answer: Answer, ready: str, lines: int) -> None:
+    """A column of sentences. Live, they share one cell at least `lines` tall."""
+    sentences = [row[0] for row in answer.rows if isinstance(row[0], str) and row[0]]
+    if not page.live:
+        for sentence in sentences:
+            page.text(f"•  {sentence}", styles.PROSE)
+        return
+    bullet = literal("•  ")
+    formula = f"{bullet}&_xlfn.TEXTJOIN(CHAR(10)&{bullet},TRUE,{answer.formula})"
+    text = "\n".join(f"•  {sentence}" for sentence in sentences)
+    lines = max(lines, lines_needed(text, sum(page.widths)) + 2)
+    page.text(text, styles.PROSE + styles.FROM_TOP, guarded(formula, ready), lines=lines)
+
+
+def _column(page: Page, area: Area, column: Column, part: Strip, rule: Style) -> Column:
+    cells, width = padded(column.cells, area.height), page.widths[area.left]
+    is_data, is_text = part.kind in ("data", "input"), _is_text(column)
+    align = styles.TEXT if is_text else styles.NUMBER
+    page.put(area.row(-1), [column.name], align + styles.HEADER)
+    page.make_room(area.top - 1, lines_needed(column.name, width))
+    look = styles.INPUT if part.kind == "input" else rule
+    code = None if is_data else styles.format_by_label(column.name)
+    if code and styles.is_huge(cells):
+        code = styles.SCIENTIFIC
+    if is_text:
+        page.put(area, cells, align + look + styles.WRAPPED)
+        for row, cell in enumerate(cells if len(cells) <= _MOST_ROWS_TO_WRAP else (), area.top):
+            page.make_room(row, lines_needed(str(cell), width))
+    elif is_data:
+        free = page.live and not column.is_date
+        code = "General" if free else styles.data_format(cells, column.is_date)
+        page.put(area, cells, align + look + style(num_format=code))
+    elif code or part.kind == "series":
+        page.put(area, cells, align + look + style(num_format=code or styles.column_format(cells)))
+        if not code:
+            follow_size(page, area, f"MAX(MAX({area.fixed}),-MIN({area.fixed}))")
+    else:
+        for i, cell in enumerate(cells):
+            figure(page, area.row(i), cell, None, look)
+        follow_size(page, area)
+    return column._replace(cells=cells, ref=area.ref)
+
+
+def _is_text(column: Column) -> bool:
+    if column.name in ("Extrapolated", "Significant") or float in map(type, column.cells[:50]):
+        return False
+    words = any(isinstance(cell, str) and cell for cell in column.cells)
+    return not is_numeric(column._replace(cells=[c for c in column.cells if c != ""])) and (
+        words or column.name in _TEXT_LABELS
+    )
+
+
+def _width(column: Column) -> int:
+    word = max(map(text_width, column.name.split() or [""])) + 6
+    whole = text_width(column.name)
+    least = max(word, whole + 6 if whole < 116 else whole // 3, NUMBER_WIDTH + 30 * column.is_date)
+    if _is_text(column):
+        least = max(least, *(text_width(str(cell)) for cell in {"", *column.cells}))
+    return 60 if column.name in ("Row", "Rank") else min(least, WIDEST_TEXT)

@@ -1,0 +1,260 @@
+"""The charts of a fit, and the columns on the hidden sheet that they are drawn from."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from xlregress.core.numerics.distributions import normal_quantile
+from xlregress.sheet.cells.values import Cell, CellError
+from xlregress.workbooks.book import styles
+from xlregress.workbooks.book.parts import CHART_ROWS, Book, Chart, Column, Page, Series
+from xlregress.workbooks.book.tables import padded
+from xlregress.workbooks.content.pages import Rows
+from xlregress.workbooks.study import Given, Study, literal
+from xlregress.workbooks.xlsx.drawing import line, points
+
+MOST_POINTS = 2_000
+_EXTREMES = 50  # of each kind, kept when thinning
+_LIVE_QUANTILES = 250  # Calc reads the whole column again for each
+_CURVE_POINTS = 80
+_MOST_PREDICTORS = 12
+_BANDS = ("Forecast", "Lower", "Upper", "Mean Lower", "Mean Upper")
+
+
+def numbers(cells: Sequence[Cell]) -> list[float]:
+    return [cell for cell in cells if type(cell) is float]
+
+
+def plottable(book: Book, column: Column, formula: str = "") -> Column:
+    """A copy with gaps that charts skip: Excel would draw the text "" as 0."""
+    gap = CellError.NA if book.live else None
+    cells = [cell if type(cell) is float else gap for cell in column.cells]
+    formula = formula or (column.ref and f"IF(ISNUMBER({column.ref}),{column.ref},NA())")
+    return book.workings([column._replace(cells=cells)], formula)[0]
+
+
+def span(book: Book, name: str, columns: Sequence[Column], size: int = 2) -> Column:
+    """Even steps from the least to the greatest of these columns, which may hold text."""
+    values = [value for column in columns for value in numbers(column.cells)]
+    low, high, refs = min(values), max(values), ",".join(filter(None, (c.ref for c in columns)))
+    cells = [low + (high - low) * i / (size - 1) for i in range(size)]
+    formula = f"MIN({refs})+(MAX({refs})-MIN({refs}))*(ROW($A$2:$A${size + 1})-2)/{size - 1}"
+    return book.workings([Column(name, cells, is_date=columns[0].is_date)], formula)[0]
+
+
+class Plots:
+    def __init__(self, book: Book, study: Study, rows: Rows) -> None:
+        self.book, self.study, self.rows = book, study, rows
+        self._placed: dict[int, Column] = {}
+        self._size = len(numbers(rows.results["Residual"].cells))
+        self.is_thinned = len(study.y.cells) > MOST_POINTS and not study.is_template
+        crowded = self._size > 500  # pale, so that lines show through
+        self._dots = points("#93B9E2", 2) if crowded else points(size=5 if self._size > 60 else 7)
+
+    def draw(
+        self, page: Page, charts: Sequence[Chart], rows: int = CHART_ROWS, at: int | None = None
+    ) -> None:
+        """`at` is a row from `Page.leave_room`."""
+        end, page.row = page.row, page.row if at is None else at
+        page.draw(charts, rows)
+        if self.is_thinned:
+            page.text(
+                f"To stay light, the charts show {len(self._kept):,} of the {self._size:,} points: "
+                "an even sample and the most extreme. All figures use every row.",
+                styles.ASIDE,
+            )
+        page.row = max(end, page.row)
+
+    def title_of(self, column: Column) -> str:
+        """A template's headers change, and Calc cannot take an axis title from a cell."""
+        if not self.study.is_template:
+            return column.name
+        return "y" if column is self.study.y else "x"
+
+    def of(self, column: Column) -> Column:
+        """A column that lines up with the data, on the rows that are drawn."""
+        if id(column) not in self._placed:
+            residual = self.rows.results["Residual"]
+            cells = [
+                column.cells[i] if type(residual.cells[i]) is float else None for i in self._kept
+            ]
+            formula = f"IF(ISNUMBER({residual.ref})*ISNUMBER({column.ref}),{column.ref},NA())"
+            if self.is_thinned and self.book.live:
+                row = f"ROW({column.ref})-MIN(ROW({column.ref}))"
+                formula = f"IFERROR(LOOKUP({self._positions.ref},{row},{column.ref})+0,NA())"
+            named = column._replace(
+                name=self.title_of(column) if column in self._given else column.name
+            )
+            self._placed[id(column)] = plottable(self.book, named._replace(cells=cells), formula)
+        return self._placed[id(column)]
+
+    def observed(self, x: Column) -> Series:
+        return Series("Observed", self.of(x), self.of(self.study.y), self._dots)
+
+    @property
+    def curve_x(self) -> Column | None:
+        """The one numeric x, if the fit is a curve along it."""
+        inputs, xs = self.study.analysis.fit.model.inputs, self.study.numeric_xs
+        table = self.study.analysis.fit.sample.x
+        plain = len(inputs) == len(xs) == 1 and not inputs[0].lag
+        return xs[0] if plain and inputs[0].name not in table.levels else None
+
+    def fit(self, beyond: Sequence[Column] = (), more: Sequence[Series] = ()) -> Chart:
+        """The curve in its bands, drawn out to cover `beyond`; or else actual against fitted."""
+        x, y = self.curve_x, self.study.y
+        if x is None:
+            return self.actual_against_fitted()
+        grid = self.grid(beyond)
+        curve, lower, upper, mean_lower, mean_upper = self._forecast(grid, _BANDS)
+        confidence, prediction = line(styles.BLUE, 1), line(styles.GREY, 1, "dash")
+        series = [
+            self.observed(x),
+            Series("Fit", grid, curve, line()),
+            Series("Confidence band", grid, mean_lower, confidence),
+            Series("Confidence band", grid, mean_upper, confidence, in_legend=False),
+            Series("Prediction band", grid, lower, prediction),
+            Series("Prediction band", grid, upper, prediction, in_legend=False),
+        ]
+        drawn = [s for s in series if self.study.is_template or numbers(s.y.cells)]
+        x_title, y_title = self.title_of(x), self.title_of(y)
+        return Chart(f"{y_title} against {x_title}", x_title, y_title, [*drawn, *more])
+
+    def grid(self, beyond: Sequence[Column] = ()) -> Column:
+        x = self.study.numeric_xs[0]
+        used = x if self.book.live else self.of(x)
+        return span(self.book, "Curve x", [used, *beyond], _CURVE_POINTS)
+
+    def curve(self, grid: Column, model: str) -> Column:
+        return self._forecast(grid, _BANDS[:1], model=Given(model, literal(model)))[0]
+
+    def actual_against_fitted(self, fitted_is: str = "Predicted") -> Chart:
+        fitted, y = self.rows.results["Fitted"], self.study.y
+        ends = span(self.book, "Equal", [fitted, self.rows.y if self.book.live else self.of(y)])
+        series = [
+            self.observed(fitted),
+            Series(f"Actual = {fitted_is.lower()}", ends, ends, line(width=1.25)),
+        ]
+        name = self.title_of(y)
+        title = f"Actual against {fitted_is.lower()}"
+        return Chart(title, f"{fitted_is} {name}", f"Actual {name}", series)
+
+    def diagnostics(self) -> list[Chart]:
+        results = self.rows.results
+        charts = [self._residuals(results["Fitted"], "Fitted value"), self._normal_plot()]
+        if "Cook's D" in results and (self.study.is_template or numbers(results["Cook's D"].cells)):
+            distances = Series(
+                "Cook's D", self.of(self.rows.number), self.of(results["Cook's D"]), self._dots
+            )
+            spread = Series(
+                "Rows", self.of(results["Leverage"]), self.of(results["Standardized"]), self._dots
+            )
+            charts += [
+                Chart("Influence of each row", "Row", "Cook's D", [distances]),
+                Chart(
+                    "Residuals against leverage",
+                    "Leverage",
+                    "Standardized residual",
+                    [spread],
+                    True,
+                ),
+            ]
+        if not self.study.is_template:
+            charts += [self._residuals(x, x.name) for x in self.study.numeric_xs[:_MOST_PREDICTORS]]
+        return charts
+
+    def _residuals(self, x: Column, title: str) -> Chart:
+        """After a fit on ln y or with weights, only standardized residuals should look even."""
+        fit, results = self.study.analysis.fit, self.rows.results
+        uneven = fit.log_scale or fit.sample.weights is not None or self.study.is_template
+        errors, y_title = self._errors(standardized=uneven)
+        series = Series("Residual", self.of(x), self.of(errors), self._dots)
+        name = "fitted values" if x is results["Fitted"] else title
+        return Chart(f"Residuals against {name}", title, y_title, [series], zero_line=True)
+
+    def _errors(self, standardized: bool) -> tuple[Column, str]:
+        """Plain residuals where the method has no standardized ones."""
+        scaled = self.rows.results.get("Standardized")
+        if standardized and scaled and numbers(scaled.cells):
+            return scaled, "Standardized residual"
+        return self.rows.results["Residual"], "Residual"
+
+    def _normal_plot(self) -> Chart:
+        """Sorted residuals against normal quantiles at Blom's positions."""
+        book, (source, title) = self.book, self._errors(standardized=True)
+        values = np.sort(numbers(source.cells))
+        size, count = len(source.cells) if book.live else len(values), f"COUNT({source.ref})"
+        most = _LIVE_QUANTILES if book.live else MOST_POINTS
+        ranks = (
+            _thinned(len(values), _ends(np.arange(len(values))), most)
+            if self.is_thinned
+            else np.arange(size)
+        )
+        rank = book.workings([Column("Rank", (ranks + 1.0).tolist())])[0].ref if book.live else ""
+        known = ranks[ranks < len(values)]
+        quantiles = normal_quantile((known + 0.625) / (len(values) + 0.25))
+        formula = f"IF({rank}>{count},NA(),NORMSINV(({rank}-0.375)/({count}+0.25)))"
+        x = plottable(
+            book, Column("Normal quantile", padded(quantiles.tolist(), len(ranks))), formula
+        )
+        formula = f"IF({rank}>{count},NA(),SMALL({source.ref},{rank}))"
+        y = plottable(
+            book, Column("Sorted residual", padded(values[known].tolist(), len(ranks))), formula
+        )
+        series = [Series("Residuals", x, y, self._dots)]
+        if source.name == "Standardized":
+            end = float(normal_quantile((len(values) - 0.375) / (len(values) + 0.25)))
+            formula = f"{{-1;1}}*NORMSINV(({count}-0.375)/({count}+0.25))"
+            ends = book.workings([Column("Normal", [-end, end])], formula)[0]
+            series.append(Series("Normal", ends, ends, line(width=1.25), in_legend=False))
+        return Chart("Normal Q-Q plot", "Normal quantile", title, series)
+
+    def _forecast(self, grid: Column, labels: Sequence[str], **others: Given) -> list[Column]:
+        new_x = Given(list(grid.cells), grid.ref)
+        answer = self.study.ask("REGFORECAST", f"show={', '.join(labels)}", new_x=new_x, **others)
+        rows = answer.rows or [[CellError.NA] * len(labels)] * len(grid.cells)
+        gap = CellError.NA if self.book.live else None
+        columns = [
+            Column(
+                str(others["model"].cells) if others else label,
+                [c if type(c) is float else gap for c in cells],
+            )
+            for label, cells in zip(labels, zip(*rows, strict=True), strict=True)
+        ]
+        ready = self.study.ready
+        formula = f"IF({ready},{answer.formula},NA())" if ready else answer.formula
+        return self.book.workings(columns, f"IFERROR({formula},NA())")
+
+    @property
+    def _given(self) -> list[Column]:
+        return [self.study.y, *self.study.xs] if self.study.is_template else []
+
+    @cached_property
+    def _kept(self) -> list[int]:
+        residuals = self.rows.results["Residual"].cells
+        if self.book.live and not self.is_thinned:
+            return list(range(len(residuals)))
+        used = np.array([i for i, cell in enumerate(residuals) if type(cell) is float])
+        if not self.is_thinned:
+            return used.tolist()
+        results = self.rows.results
+        telling = [results[name] for name in ("Residual", "Fitted", "Cook's D") if name in results]
+        extremes = []
+        for column in telling:
+            values = np.array([c if type(c) is float else 0.0 for c in column.cells])
+            extremes.append(_ends(np.argsort(values[used])))
+        return used[_thinned(len(used), np.concatenate(extremes))].tolist()
+
+    @cached_property
+    def _positions(self) -> Column:
+        return self.book.workings([Column("Rows below the first", list(map(float, self._kept)))])[0]
+
+
+def _ends(order: np.ndarray) -> np.ndarray:
+    return np.concatenate([order[:_EXTREMES], order[-_EXTREMES:]])
+
+
+def _thinned(size: int, extremes: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
+    """At most `most` positions. Golden-ratio steps are even, yet follow no season."""
+    steps = np.arange(most - len(extremes)) * 0.6180339887498949 % 1
+    return np.union1d((steps * size).astype(int), extremes) if size > most else np.arange(size)

@@ -1,0 +1,251 @@
+"""What all templates share: settings, a sheet to paste into, and a message when it will not do."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from xlsxwriter.utility import quote_sheetname
+
+from xlregress.sheet.cells.values import Cell
+from xlregress.sheet.language.options import options_without, read_options
+from xlregress.vocabulary.errors import RegressionError, count
+from xlregress.workbooks.book import styles
+from xlregress.workbooks.book.parts import Area, Book, Column, Page
+from xlregress.workbooks.book.styles import style
+from xlregress.workbooks.book.tables import Strip, padded, table, widths_for
+from xlregress.workbooks.content import pages, sections
+from xlregress.workbooks.content.plots import Plots, numbers
+from xlregress.workbooks.study import References, Study, literal
+
+ROWS, NEW_POINTS = 1_000, 100
+MODELS = (
+    "linear", "quadratic", "cubic", "logarithmic", "hyperbolic", "exponential", "growth", "power",
+)  # fmt: skip
+LEVELS = ("90%", "95%", "99%")
+_NO_ADD_IN = (
+    'These formulas need xlregress: run "xlregress install" in a terminal, then open the workbook '
+    "again."
+)
+
+
+class Setting(NamedTuple):
+    name: str  # by which formulas know the cell
+    label: str
+    value: Cell
+    hint: str
+    choices: Sequence[str] = ()
+    is_closed: bool = False  # nothing but a choice may be typed
+
+
+class Form:
+    """A template being built. Unless it is live, it has no settings and no spare room."""
+
+    def __init__(self, book: Book, study: Study, predictors: int, is_example: bool) -> None:
+        live = book.live
+        self.book, self.study, self.is_example = book, study, is_example
+        self.names = study.labels  # kept even where the Data sheet has no column for them
+        self.live, self.predictors = live, max(predictors, len(study.xs))
+        self.data_sheet = ""
+        self.rows = -(-len(study.y.cells) // ROWS) * ROWS
+
+    def start(
+        self,
+        columns: str,
+        steps: Sequence[str] = (),
+        settings: Sequence[Setting] | None = None,
+        *,
+        widths: Sequence[int] = sections.RESULT_WIDTHS,
+        labelled: bool = False,
+        probe: tuple[str, str] = ("REGSTATS", "Observations"),
+        unless: tuple[str, str] | None = None,
+    ) -> Page:
+        """Lay out the data and the top of the first sheet, and make `study` point at them.
+
+        `probe` is a function and a label of its result that has a number if all is well. `unless`
+        is a condition under which the data is not used, and what to say then.
+        """
+        study = self.study
+        if not study.ask(probe[0], f"show={probe[1]}").rows:
+            raise RegressionError(study.ask(probe[0], "show=Notes").text)
+        front = self.book.page("Results", widths)
+        if not self.live:
+            front.title(f"{self.book.title}: {study.y.name}", study.source)
+            pages.data(self.book, study)
+            self.study = replace(study, sheets={"REGRESID": "Residuals"})
+            return front
+        front.title(self.book.title)
+        self._credit(front)
+        paste = (
+            f"On the Data sheet, clear the old data and paste yours at A1, with headers in row 1: "
+            f"{columns} There is room for {self.rows:,} rows."
+        )
+        for number, step in enumerate((paste, *steps), 1):
+            front.text(f"{number}.  {step}", styles.PROSE)
+        front.gap()
+        self.add_settings(front, self.usual_settings() if settings is None else settings)
+        inputs = self._data_sheet(labelled)
+        self._status(front, inputs, probe, unless)
+        return front
+
+    def usual_settings(self, weighted: bool = False) -> list[Setting]:
+        hint = "Choose one, or type terms such as x + LN(x), or an equation."
+        model = Setting("model", "Model", self.study.model, hint, MODELS)
+        weights = self.study.weights
+        if isinstance(weights, Column):
+            raise RegressionError(
+                'A live template takes weights as a formula, such as "1/x^2", not as a column. '
+                "Leave out --live."
+            )
+        hint = "Optional: for scatter that grows with x."
+        weighting = Setting("weighting", "Weights", weights, hint, ("1/x", "1/x^2", "1/y^2"))
+        return [model, self.level, *[weighting] * bool(weighted or weights), self.more_options()]
+
+    @property
+    def level(self) -> Setting:
+        level = read_options(self.study.options).level
+        return Setting("level", "Confidence level", level, "For every test and limit.", LEVELS)
+
+    def more_options(self, *set_apart: str) -> Setting:
+        text = options_without(self.study.options, "level", *set_apart)
+        return Setting("more_options", "More options", text, "Optional, such as totals=keep.")
+
+    @cached_property
+    def plots(self) -> Plots:
+        return Plots(self.book, self.study, pages.residuals(self.book, self.study))
+
+    def inputs(self, columns: Sequence[Column], header_formula: str = "") -> Strip:
+        """Cells to type in, with room for more."""
+        if not self.live:
+            return Strip(columns, kind="data")
+        room = max(NEW_POINTS, len(columns[0].cells))
+        spaced = [column._replace(cells=padded(column.cells, room, None)) for column in columns]
+        return Strip(spaced, kind="input", header_formula=header_formula)
+
+    def spare_columns(self) -> list[Column]:
+        return [Column("", [])] * (self.predictors - len(self.study.xs)) * self.live
+
+    def _credit(self, page: Page) -> None:
+        """Names the source for as long as its data is there."""
+        study = self.study
+        text = f"{'Example' if self.is_example else 'Source'}: {study.source}"
+        total = math.fsum(abs(value) for value in numbers(study.y.cells))
+        same = f'ABS(SUMIF(y_data,">0")-SUMIF(y_data,"<0")-{total:.12G})<={total * 1e-9:.1G}'
+        page.text(text, styles.ASIDE, f'IF({same},{literal(text)},"")')
+
+    def add_settings(self, page: Page, settings: Sequence[Setting]) -> None:
+        names = self.book.names
+        for setting in settings:
+            number = style(num_format="0.0%" if setting.name == "level" else "General")
+            look = styles.TEXT + styles.INPUT + number
+            page.put(page.area(), [setting.label], styles.BASE + style(bold=True))
+            cell = page.put(page.area(1), [setting.value], look)
+            page.put(page.area(2), [None], look)
+            page.merged.append(cell._replace(width=2))
+            page.text(setting.hint, styles.ASIDE + style(indent=1), left=3)
+            names[setting.name] = cell.ref
+            if setting.choices:
+                choices = {"validate": "list", "source": list(setting.choices)}
+                page.validations.append((cell, choices | {"show_error": setting.is_closed}))
+        as_options = [f'"{name}="&{name}' for name in ("level", "correlation") if name in names]
+        names["options"] = '&";"&'.join(['"labels=yes"', *as_options, "more_options"])
+
+    def _data_sheet(self, labelled: bool) -> list[str]:
+        """Returns the names of the ranges that formulas read."""
+        study, names = self.study, self.book.names
+        labels = [study.labels or Column("Name", [])] * labelled
+        columns = [*labels, study.y, *study.xs, *self.spare_columns()]
+        strips = [
+            Strip([c._replace(cells=padded(c.cells, self.rows, None))], kind="input")
+            for c in columns
+        ]
+        page = self.book.page("Data", [max(width, 120) for width in widths_for(strips)])
+        self.data_sheet = page.name
+        page.header_row = 0
+        page.make_room(0, 2)
+        placed = [column for part in table(page, strips) for column in part.values()]
+        y = Area(page.name, 0, len(labels), self.rows + 1)
+        x = y._replace(left=y.left + 1, width=self.predictors)
+        names |= {"y_data": y.ref, "x_data": x.ref}
+        if self.predictors > 1:
+            last = f"INDEX({x.ref},ROWS({x.ref}),MAX(COUNTA({x.row(0).ref}),1))"
+            names["x_data"] = f"{x.row(0).column(0).ref}:{last}"
+        weights = 'weighting&""' if "weighting" in names else ""
+        self.study = replace(
+            study,
+            labels=placed[0] if labelled else None,
+            y=placed[y.left],
+            xs=placed[x.left : x.left + len(study.xs)],
+            first_row=2,
+            references=References("y_data", "x_data", weights, "model", "options", "ready"),
+        )
+        return ["y_data", "x_data", *[y._replace(left=0).ref] * labelled]
+
+    def _status(
+        self, page: Page, inputs: list[str], probe: tuple[str, str], unless: tuple[str, str] | None
+    ) -> None:
+        """Results show only while `ready`; this cell says why not, or gives the notes."""
+        too_much = (
+            f"The data does not fit: there is room for {self.rows:,} rows and "
+            f"{count(self.predictors + 1, 'column')} of values, each with a header, from A1 "
+            'of Data, with nothing beside them. For more, use "xlregress fill".'
+        )
+        obstacles = [
+            *filter(None, [unless]),
+            ("COUNTA(y_data)=0", "Paste your data at A1 of the Data sheet."),
+            (
+                "ISNUMBER(INDEX(y_data,1))",
+                "Row 1 of Data must hold headers. Paste from A2, and type them.",
+            ),
+            (
+                f"COUNTA({quote_sheetname(self.data_sheet)}!$A:$ZZ)>COUNTA({','.join(inputs)})",
+                too_much,
+            ),
+        ]
+        if probe[0] == "REGSTATS":
+            terms = self.study.ask("REGFIT", "show=Coefficient").formula
+            too_many = f"There is room for {self.terms} terms. Use fewer, or fewer categories."
+            obstacles.append((f"IFERROR(ROWS({terms}),0)>{self.terms}", too_many))
+        formula = '""'
+        for condition, message in reversed(obstacles):
+            formula = f"IF({condition},{literal(message)},{formula})"
+        (obstacle,) = self.book.workings([Column("Obstacle", [""])], formula)
+        found = self.study.ask(probe[0], f"show={probe[1]}").formula
+        formula = f'IF({obstacle.ref}="",COUNT({found})>0,FALSE)'
+        self.book.names["ready"] = self.book.workings([Column("Ready", [True])], formula)[0].ref
+        notes = self.study.ask("REGFIT" if probe[0] == "REGSTATS" else probe[0], "show=Notes")
+        formula = f'IFERROR({notes.formula}&"",{literal(_NO_ADD_IN)})'
+        formula = f'IF({obstacle.ref}="",{formula},{obstacle.ref})'
+        cell = page.text(notes.text, styles.ASIDE, formula, lines=2)
+        alarm = f"AND(NOT(ready),NOT({unless[0]}))" if unless else "NOT(ready)"
+        page.highlight(cell, alarm, style(font_color=styles.RED, bold=True))
+
+    def model_page(self, name: str = "Model") -> Page:
+        """The findings and coefficients, where the first sheet has another job."""
+        page = sections.results_page(self.book, name)
+        page.title("The model behind the results")
+        self.overview(page)
+        self.details(page)
+        return page
+
+    def equation(self, page: Page) -> None:
+        sections.equation(page, self.study, lines=2 + self.live * min(self.predictors // 5, 2))
+
+    def overview(self, page: Page) -> None:
+        self.equation(page)
+        sections.key_figures(page, self.study)
+
+    def details(self, page: Page) -> None:
+        """Ends the page, since the table of terms may grow."""
+        sections.findings(page, self.study, lines=10 + 2 * min(self.predictors, 9))
+        sections.fisher_test(page, self.study)
+        sections.function_table(page, self.study, "Coefficients", "REGFIT", self.terms)
+        if not self.live:
+            sections.notes(page, self.study)
+            sections.stamp(page, self.study)
+
+    @property
+    def terms(self) -> int:
+        """How many there is room for."""
+        return max(20, 6 * self.predictors, len(self.study.analysis.fit.terms)) * self.live

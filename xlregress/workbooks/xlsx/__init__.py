@@ -1,0 +1,1 @@
+"""Writing a book as an .xlsx file."""
