@@ -14,6 +14,7 @@ from xlregress.functions.arguments import DATA_ARGUMENTS, OTHER_ARGUMENTS
 from xlregress.functions.declaration import Declaration
 from xlregress.functions.example_sheet import CELLS, cells_at
 from xlregress.sheet.cells.values import Cell, Cells, Grid, Result
+from xlregress.sheet.language.honoured import FITTING, READING
 from xlregress.sheet.language.options import OPTIONS, YES_NO
 
 DOCS = Path(__file__).resolve().parent
@@ -101,6 +102,8 @@ def _reference() -> str:
         _table([["Argument", "Holds"], *([f"`{k}`", _shown(v)] for k, v in shared.items())]),
         "## Options\n",
         _table([["Option", "Values", "Meaning"], *options]),
+        f"Each function lists the options that it honours. Those of reading are {_named(READING)}. "
+        f"Those of a fit are these and {_named(FITTING - READING)}.\n",
         "## The examples' sheet\n\nThe figures are made up.\n",
         _table(sheet),
     ]
@@ -116,9 +119,20 @@ def _entry(declaration: Declaration, shared: dict[str, str]) -> str:
         _shown(declaration.help).replace("<", "&lt;"),
         "\n".join(special),
         declaration.details,
+        _honoured(declaration),
         f"```excel\n{declaration.example_formula}\n```\n",
     ]
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _named(options: frozenset[str]) -> str:
+    return ", ".join(f"`{name}`" for name in OPTIONS if name in options)
+
+
+def _honoured(declaration: Declaration) -> str:
+    groups = {"those of a fit": FITTING, "those of reading": READING, "": frozenset()}
+    group, shared = next(pair for pair in groups.items() if pair[1] <= declaration.options)
+    return f"Options: {', '.join(filter(None, [group, _named(declaration.options - shared)]))}."
 
 
 if __name__ == "__main__":

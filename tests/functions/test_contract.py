@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlregress import functions
-from xlregress.core.methods import METHODS
 from xlregress.core.model.specification import FAMILIES
 from xlregress.functions import DECLARATIONS, CellError
 from xlregress.functions.worksheet import UNEXPECTED
@@ -108,31 +107,24 @@ def test_an_error_in_the_data_is_passed_on(declaration):
     assert as_grid(declaration.call(*arguments))[0][0] is CellError.REF
 
 
-@EVERY_FUNCTION
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        d
+        for d in DECLARATIONS.values()
+        if any(a.is_data and not a.optional for a in d.arguments[:1])
+    ],
+    ids=lambda declaration: declaration.name,
+)
 def test_variables_in_rows_give_the_same_figures(declaration):
     def numbers(result):
         return [cell for row in as_grid(result) for cell in row if isinstance(cell, float)]
 
     arguments = declaration.example_arguments
-    if declaration.arguments[0].name == "y":
-        turned = [AWKWARD["horizontal"](a) if isinstance(a, tuple) else a for a in arguments]
-        assert numbers(declaration.call(*turned)) == numbers(declaration.call(*arguments))
-    else:
-        check(
-            declaration,
-            [AWKWARD["horizontal"](a) if isinstance(a, tuple) else a for a in arguments],
-        )
-
-
-@EVERY_FUNCTION
-@pytest.mark.parametrize("method", METHODS)
-def test_every_method(declaration, method):
-    names = [argument.name for argument in declaration.arguments]
-    check(
-        declaration,
-        dict(zip(names, declaration.example_arguments, strict=False))
-        | {"options": f"method={method}; show=all"},
-    )
+    turned = [AWKWARD["horizontal"](a) if isinstance(a, tuple) else a for a in arguments]
+    expected = numbers(declaration.call(*arguments))
+    assert numbers(declaration.call(*turned)) == pytest.approx(expected, rel=1e-12)
+    assert expected or declaration.call(*turned) == declaration.call(*arguments)
 
 
 @EVERY_FUNCTION

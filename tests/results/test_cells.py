@@ -4,7 +4,8 @@ import math
 import numpy as np
 import pytest
 
-from xlregress.results.cells import as_rows, lined_up
+from xlregress.results.cells import as_rows
+from xlregress.results.table import lined_up
 from xlregress.sheet.cells.values import CellError
 
 

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from xlregress.core.model.table import Origin
 from xlregress.core.numerics.arrays import Array
 from xlregress.sheet.cells.columns import Columns
 from xlregress.sheet.cells.grids import as_grid, column_names, label_text
 from xlregress.sheet.cells.packing import RawColumn, pack_rows
 from xlregress.sheet.cells.text_dates import EPOCH
 from xlregress.sheet.data.dataset import Dataset, counting, own_column
-from xlregress.vocabulary.errors import RegressionError, count
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import count
+from xlregress.vocabulary.places import Origin
 
 _ORIGIN = Origin()
 
@@ -87,9 +88,7 @@ def _named(labels: list[Any], columns: list[Any], role: str) -> Columns:
 
 
 def _raw(cells: list[Any], role: str) -> RawColumn:
-    rows = list(zip(cells))
-    packed, booleans = pack_rows(rows, 1, role)
-    return RawColumn(rows, 0, packed[0], booleans.get(0))
+    return pack_rows(list(zip(cells)), 1, role)[1][0]
 
 
 def _values(data: Any) -> Array | list[Any]:

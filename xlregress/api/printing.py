@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlregress.core.fitting.fit import Fit
-from xlregress.results.fit.coefficients import scale_notes
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 
@@ -33,7 +32,7 @@ def summary_text(fit: Fit, notes: Sequence[str]) -> str:
         f"F-statistic: {_figure(fit.f_stat)} on {estimate.df_model:.7g} and {fit.df_tests:.7g} DF,"
         f"  p-value: {_figure(fit.f_p_value)}",
     ]
-    return "\n".join([*lines, *(f"Note: {note}" for note in (*notes, *scale_notes(fit)))])
+    return "\n".join([*lines, *(f"Note: {note}" for note in notes)])
 
 
 def _coefficient_lines(fit: Fit) -> list[str]:

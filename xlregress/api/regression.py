@@ -9,10 +9,12 @@ from xlregress.api.printing import summary_text
 from xlregress.core.fitting.fit import Fit
 from xlregress.core.inference.prediction import predict
 from xlregress.core.numerics.arrays import Array
+from xlregress.results.fit.coefficients import scale_notes
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.sheet.data.dataset import Dataset
 from xlregress.sheet.data.new_points import match_points
 from xlregress.sheet.data.preparation import prepare
+from xlregress.sheet.language.honoured import FITTING, unheeded
 from xlregress.sheet.language.options import SHARE, Options, build_options
 from xlregress.vocabulary.errors import RegressionError
 
@@ -29,7 +31,8 @@ class Regression(Fit):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return Analysis(self, *self._inputs).notes
+        analysis = Analysis(self, *self._inputs)
+        return tuple(map(str, analysis.notes + unheeded(analysis.options, FITTING)))
 
     def conf_int(self, level: float | None = None) -> Array:
         """A row of lower and upper limits for each term, at 0.99 or 99, or else the fit's level."""
@@ -48,7 +51,7 @@ class Regression(Fit):
             return predict(self, points.table).values
 
     def __repr__(self) -> str:
-        return summary_text(self, self.notes)
+        return summary_text(self, [*self.notes, *map(str, scale_notes(self))])
 
 
 @np.errstate(all="ignore")

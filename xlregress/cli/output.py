@@ -13,9 +13,11 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from xlregress.api.printing import summary_text
-from xlregress.results.fit.coefficients import scale_notes
+from xlregress.results.findings.equation import equation_text
+from xlregress.results.fit.statistics import figures_of
 from xlregress.version import __version__
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import label
 from xlregress.workbooks import Book, Study, save
 
 _LARGE_FILE = 1_000_000  # bytes; a smaller one is done before progress could be read
@@ -74,9 +76,8 @@ def write(book: Book, path: Path, step: Step) -> None:
 
 
 def as_text(study: Study) -> str:
-    analysis = study.analysis
-    lines = summary_text(analysis.fit, [*study.notes, *map(study.renumbered, analysis.notes)])
-    sentences = [str(row[0]) for row in study.ask("REGEXPLAIN", "show=Findings").rows]
+    lines = summary_text(study.analysis.fit, _notes(study))
+    sentences = [study.in_source(finding) for finding in study.findings]
     findings = [
         textwrap.fill(s, 100, initial_indent="- ", subsequent_indent="  ") for s in sentences
     ]
@@ -92,7 +93,7 @@ def as_json(study: Study, workbook: Path) -> str:
     def by_term(values: Iterable[float]) -> dict[str, Any]:
         return dict(zip(fit.terms, map(_plain, values), strict=True))
 
-    statistics = study.ask("REGSTATS", "notes=no").rows[1:]
+    statistics = figures_of(analysis, fit.profile.summary)
     result = {
         "observations": fit.observations,
         "coefficients": by_term(fit.coefficients),
@@ -103,18 +104,22 @@ def as_json(study: Study, workbook: Path) -> str:
         "lower": by_term(lower),
         "upper": by_term(upper),
         "r_squared": _plain(fit.r_squared),
-        "statistics": {label: _plain(value) for label, value in statistics},
-        "equation": study.ask("REGEQUATION").text or None,
+        "statistics": {label(key): _plain(value) for key, value in statistics.items()},
+        "equation": equation_text(fit),
         "y": study.y.name,
         "x": [x.name for x in study.used_xs],
         "model": study.model,
         "method": fit.settings.method,
-        "notes": [*study.notes, *map(study.renumbered, analysis.notes + scale_notes(fit))],
+        "notes": _notes(study),
         "workbook": str(workbook),
         "version": __version__,
     }
     return json.dumps(result, indent=2)
 
 
-def _plain(value: Any) -> float | None:
-    return float(value) if isinstance(value, float) and math.isfinite(value) else None
+def _notes(study: Study) -> list[str]:
+    return [*study.notes, *(study.in_source(note) for note in study.fit_notes)]
+
+
+def _plain(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None

@@ -10,7 +10,7 @@ from statistics import fmean
 from xlregress.files.raw import Content, RawCell, Row, content, is_blank, label
 from xlregress.sheet.cells.text_values import read_values
 from xlregress.sheet.locate.summary_labels import STATISTIC, SUBTOTAL, SUMMARY
-from xlregress.vocabulary.errors import listing
+from xlregress.vocabulary.phrases import listing
 
 _MOST_CLOSING_ROWS = 200
 _FOOTNOTE = re.compile(

@@ -7,7 +7,8 @@ from xlregress.files.delimited import read_delimited
 from xlregress.files.raw import Content, content, position_of
 from xlregress.files.table import DataTable, NoTable, find_table
 from xlregress.files.workbook import Workbook, is_workbook
-from xlregress.vocabulary.errors import RegressionError, listing
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import listing
 
 _DECIMALS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 _DATES = {"dmy": "dmy", "mdy": "mdy"}

@@ -19,7 +19,8 @@ from xlregress.files.raw import (
 )
 from xlregress.sheet.cells.grids import name_key
 from xlregress.sheet.cells.values import Cell
-from xlregress.vocabulary.errors import RegressionError, count, listing, suggestion
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import count, listing, suggestion
 
 
 class NoTable(RegressionError):

@@ -14,7 +14,8 @@ import python_calamine as calamine
 from xlregress.files.raw import RawCell, RawSheet, Unsaved
 from xlregress.files.unsaved import unsaved_formulas
 from xlregress.sheet.cells.grids import name_key
-from xlregress.vocabulary.errors import RegressionError, suggestion
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import suggestion
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (BadZipFile, zlib.error, ParseError, KeyError, OSError, EOFError, NotImplementedError)

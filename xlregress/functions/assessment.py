@@ -3,18 +3,25 @@
 from xlregress.functions.example_sheet import ADS, SALES, Ref
 from xlregress.functions.worksheet import worksheet_function
 from xlregress.results.fit import calibration, scales
-from xlregress.results.table import Output
+from xlregress.results.table import ResultTable
 from xlregress.sheet.cells.values import Cells
 from xlregress.sheet.data.analysis import analyse
 from xlregress.sheet.data.new_points import read_new_points
 from xlregress.sheet.data.new_values import NewValues, read_new_values
 from xlregress.sheet.data.scalars import correlation_argument, number_argument, positive_argument
+from xlregress.sheet.language.honoured import FITTING, PRESENTING
 from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 _NEW_ADS, _NEW_SALES = Ref("I1:I3"), Ref("J1:J3")
 
 
-@worksheet_function(SALES, ADS, _NEW_SALES, new_y="The measured y of each unknown.")
+@worksheet_function(
+    SALES,
+    ADS,
+    _NEW_SALES,
+    new_y="The measured y of each unknown.",
+    honours=FITTING | {"level", "new_weight", "replicates"},
+)
 def REGINVERSE(
     y: Cells,
     x: Cells,
@@ -22,7 +29,7 @@ def REGINVERSE(
     model: Cells = None,
     options: Options = NO_OPTIONS,
     weights: Cells = None,
-) -> Output:
+) -> ResultTable:
     """Calibration: the x that gives each new y, with the limits where the prediction band meets it.
 
     It takes the root inside the data's range, else the nearest outside; two inside, or none at all,
@@ -32,7 +39,7 @@ def REGINVERSE(
     return calibration.inverse(analysis, read_new_values(new_y, "new_y", analysis.dataset.y_name))
 
 
-@worksheet_function(SALES, ADS, _NEW_ADS, _NEW_SALES)
+@worksheet_function(SALES, ADS, _NEW_ADS, _NEW_SALES, honours=FITTING | {"new_weight"})
 def REGSCALE(
     y: Cells,
     x: Cells,
@@ -41,7 +48,7 @@ def REGSCALE(
     model: Cells = None,
     options: Options = NO_OPTIONS,
     weights: Cells = None,
-) -> Output:
+) -> ResultTable:
     """A regression scale: the expected y at each new x, with bands of 1, 2 and 3 sigma. With new_y,
     also each person's distance in sigmas and class of development.
 
@@ -54,7 +61,9 @@ def REGSCALE(
     )
 
 
-@worksheet_function(19.0, 0.8, 109.0, 4.4, 0.9, 110.0, 19.7, new_x="The x of each person.")
+@worksheet_function(
+    19.0, 0.8, 109.0, 4.4, 0.9, 110.0, 19.7, new_x="The x of each person.", honours=PRESENTING
+)
 def REGNORMS(
     mean_y: Cells,
     sd_y: Cells,
@@ -64,7 +73,7 @@ def REGNORMS(
     new_x: Cells,
     new_y: Cells = None,
     options: Options = NO_OPTIONS,
-) -> Output:
+) -> ResultTable:
     """The regression scale of REGSCALE from published means, standard deviations and r, with its
     slope r*sd_y/sd_x."""
     return scales.scale_from_summary(

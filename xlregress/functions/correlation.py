@@ -4,11 +4,14 @@ from xlregress.functions.example_sheet import Ref
 from xlregress.functions.worksheet import worksheet_function
 from xlregress.results.descriptive import association
 from xlregress.results.descriptive import samples as descriptive
-from xlregress.results.table import Output
+from xlregress.results.rendering import Reply
+from xlregress.results.table import Bare, ResultTable
 from xlregress.sheet.cells.grids import as_grid
 from xlregress.sheet.cells.values import Cells
 from xlregress.sheet.data.variables import read_variables
+from xlregress.sheet.language.honoured import READING
 from xlregress.sheet.language.options import NO_OPTIONS, Options
+from xlregress.vocabulary.fields import Field
 
 _THREE_COLUMNS = Ref("A1:C13")
 
@@ -18,19 +21,26 @@ def _is_one_pair(data: Cells, more: Cells, **_: Cells) -> bool:
     return more is not None and all(len(grid) == 1 or len(grid[0]) == 1 for grid in grids)
 
 
-@worksheet_function(_THREE_COLUMNS, single=_is_one_pair)
-def REGCORREL(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> Output:
+def _bare_if_one_pair(matrix: ResultTable, data: Cells, more: Cells, options: Options) -> Reply:
+    if options.show or len(matrix[Field.CORNER]) != 2 or not _is_one_pair(data, more):
+        return matrix
+    return Bare(matrix[Field.VARIABLE.of(matrix[Field.CORNER][1])][:1])
+
+
+@worksheet_function(_THREE_COLUMNS, single=_is_one_pair, honours=READING | {"correlation"})
+def REGCORREL(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> Reply:
     """A labelled correlation matrix, pairwise over missing cells; for two single columns, just r.
     Option correlation=pearson, spearman, kendall or partial.
 
     `kendall` is tau-b. `partial` holds all the other columns constant and uses complete rows only.
     """
     variables = read_variables(options, data=data, more=more)
-    return association.correlations(variables, options, _is_one_pair(data, more))
+    matrix = association.correlations(variables, options)
+    return _bare_if_one_pair(matrix, data, more, options)
 
 
-@worksheet_function(_THREE_COLUMNS)
-def REGCORRTEST(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> Output:
+@worksheet_function(_THREE_COLUMNS, honours=READING | {"correlation", "level"})
+def REGCORRTEST(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> ResultTable:
     """For each pair of columns: r, its standard error, t, p-value, confidence limits and strength.
 
     Limits come from Fisher's z, whose variance is 1/(n − 3), or for `spearman` 1.06/(n − 3) and for
@@ -40,16 +50,17 @@ def REGCORRTEST(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) 
     return association.correlation_tests(read_variables(options, data=data, more=more), options)
 
 
-@worksheet_function(_THREE_COLUMNS, single=_is_one_pair)
-def REGCOVAR(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> Output:
+@worksheet_function(_THREE_COLUMNS, single=_is_one_pair, honours=READING | {"sample"})
+def REGCOVAR(data: Cells, more: Cells = None, options: Options = NO_OPTIONS) -> Reply:
     """A labelled covariance matrix, divided by n as in the ToolPak, or by n-1 with "sample=yes".
     For two single columns, just their covariance."""
     variables = read_variables(options, data=data, more=more)
-    return association.covariances(variables, options, _is_one_pair(data, more))
+    matrix = association.covariances(variables, options)
+    return _bare_if_one_pair(matrix, data, more, options)
 
 
-@worksheet_function(_THREE_COLUMNS)
-def REGDESCRIBE(data: Cells, options: Options = NO_OPTIONS) -> Output:
+@worksheet_function(_THREE_COLUMNS, honours=READING | {"level"})
+def REGDESCRIBE(data: Cells, options: Options = NO_OPTIONS) -> ResultTable:
     """The ToolPak's Descriptive Statistics, with a column for each variable.
 
     `Kurtosis` and `Skewness` are KURT's and SKEW's. `Confidence Level` is the half-width t·s/√n.
@@ -57,8 +68,8 @@ def REGDESCRIBE(data: Cells, options: Options = NO_OPTIONS) -> Output:
     return descriptive.descriptions(read_variables(options, data=data), options.level)
 
 
-@worksheet_function(Ref("B1:B13"), Ref("C1:C13"))
-def REGVARTEST(a: Cells, b: Cells, options: Options = NO_OPTIONS) -> Output:
+@worksheet_function(Ref("B1:B13"), Ref("C1:C13"), honours=READING | {"level"})
+def REGVARTEST(a: Cells, b: Cells, options: Options = NO_OPTIONS) -> ResultTable:
     """The ToolPak's F-Test Two-Sample for Variances, with the two-tailed p-value of F.TEST too.
 
     The one tail is the upper when F > 1, and the lower otherwise. The samples may differ in size.

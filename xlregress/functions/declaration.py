@@ -24,6 +24,7 @@ class Declaration:
     arguments: tuple[Argument, ...]
     example: tuple[Ref | Cell, ...]  # over `example_sheet.CELLS`; None is an omitted argument
     call: Callable[..., Result]  # never raises; None is an omitted argument
+    options: frozenset[str] = frozenset()  # those that it honours
     # A second name that a built-in function hides, so that a sheet reaches it only as REG.<alias>.
     alias: str | None = None
 

@@ -6,21 +6,22 @@ from xlregress.results.findings import checks
 from xlregress.results.findings.explanation import explanation
 from xlregress.results.fit import effects
 from xlregress.results.many_fits import selection
-from xlregress.results.table import Output
+from xlregress.results.table import ResultTable
 from xlregress.sheet.cells.values import Cells
 from xlregress.sheet.data.analysis import analyse
 from xlregress.sheet.data.dataset import read_dataset
+from xlregress.sheet.language.honoured import FITTING, READING
 from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 
-@worksheet_function(SALES, PRICE_AND_ADS)
+@worksheet_function(SALES, PRICE_AND_ADS, honours=FITTING)
 def REGEFFECTS(
     y: Cells,
     x: Cells = None,
     model: Cells = None,
     options: Options = NO_OPTIONS,
     weights: Cells = None,
-) -> Output:
+) -> ResultTable:
     """How much each term matters: elasticity at the means, standardized coefficient, partial
     correlation and VIF.
 
@@ -30,14 +31,14 @@ def REGEFFECTS(
     return effects.effects(analyse(y, x, model, options, weights))
 
 
-@worksheet_function(SALES, PRICE_AND_ADS)
+@worksheet_function(SALES, PRICE_AND_ADS, honours=FITTING | {"level"})
 def REGCHECK(
     y: Cells,
     x: Cells = None,
     model: Cells = None,
     options: Options = NO_OPTIONS,
     weights: Cells = None,
-) -> Output:
+) -> ResultTable:
     """Checks linearity, constant variance, independence, normality, collinearity, outliers,
     influence and sample size, each with a verdict and a next step.
 
@@ -47,21 +48,27 @@ def REGCHECK(
     return checks.check_table(analyse(y, x, model, options, weights))
 
 
-@worksheet_function(SALES, Ref("B1:D13"))
+@worksheet_function(SALES, Ref("B1:D13"), honours=FITTING | {"level"})
 def REGEXPLAIN(
     y: Cells,
     x: Cells = None,
     model: Cells = None,
     options: Options = NO_OPTIONS,
     weights: Cells = None,
-) -> Output:
+) -> ResultTable:
     """The findings in plain sentences: the equation, what each coefficient means, how good the fit
     is and what to worry about."""
     return explanation(analyse(y, x, model, options, weights))
 
 
-@worksheet_function(SALES, Ref("B1:F13"))
-def REGSELECT(y: Cells, x: Cells, options: Options = NO_OPTIONS, weights: Cells = None) -> Output:
+@worksheet_function(
+    SALES,
+    Ref("B1:F13"),
+    honours=READING | {"intercept", "baseline", "method", "cluster", "instruments", "search"},
+)
+def REGSELECT(
+    y: Cells, x: Cells, options: Options = NO_OPTIONS, weights: Cells = None
+) -> ResultTable:
     """The best set of predictors of each size, with R Square, Cp, AICc and BIC. A Terms cell can be
     used as the model of any other function.
 

@@ -3,14 +3,15 @@
 from xlregress.functions.example_sheet import ADS, SALES, Ref
 from xlregress.functions.worksheet import worksheet_function
 from xlregress.results.many_fits.local import local_coefficients
-from xlregress.results.table import Output
+from xlregress.results.table import ResultTable
 from xlregress.sheet.cells.values import Cells
 from xlregress.sheet.data.dataset import read_dataset
+from xlregress.sheet.language.honoured import FITTING
 from xlregress.sheet.language.models import model_text
 from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 
-@worksheet_function(SALES, ADS, Ref("E1:F13"), None, "bandwidth=4")
+@worksheet_function(SALES, ADS, Ref("E1:F13"), None, "bandwidth=4", honours=FITTING | {"bandwidth"})
 def REGLOCAL(
     y: Cells,
     x: Cells,
@@ -18,7 +19,7 @@ def REGLOCAL(
     model: Cells = None,
     options: Options = NO_OPTIONS,
     weights: Cells = None,
-) -> Output:
+) -> ResultTable:
     """Geographically weighted regression: each row's own coefficients, from a fit in which nearby
     rows count most. Enter it in the header's row and it lines up with the data.
 

@@ -3,15 +3,16 @@
 from xlregress.functions.example_sheet import ADS, SALES, Ref
 from xlregress.functions.worksheet import worksheet_function
 from xlregress.results.many_fits import parts as many_fits
-from xlregress.results.table import Output
+from xlregress.results.table import ResultTable
 from xlregress.sheet.cells.values import Cells
 from xlregress.sheet.data.dataset import read_dataset
 from xlregress.sheet.data.scalars import whole_argument
+from xlregress.sheet.language.honoured import FITTING
 from xlregress.sheet.language.models import model_text
 from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 
-@worksheet_function(SALES, ADS, Ref("D1:D13"))
+@worksheet_function(SALES, ADS, Ref("D1:D13"), honours=FITTING)
 def REGBY(
     y: Cells,
     x: Cells,
@@ -19,7 +20,7 @@ def REGBY(
     model: Cells = None,
     options: Options = NO_OPTIONS,
     weights: Cells = None,
-) -> Output:
+) -> ResultTable:
     """Fits the model to each group of rows, and returns a row of coefficients, standard errors, n
     and R Square for each.
 
@@ -29,7 +30,7 @@ def REGBY(
     return many_fits.by_group(dataset, model_text(model), options)
 
 
-@worksheet_function(SALES, ADS, 9.0)
+@worksheet_function(SALES, ADS, 9.0, honours=FITTING)
 def REGROLLING(
     y: Cells,
     x: Cells,
@@ -37,7 +38,7 @@ def REGROLLING(
     model: Cells = None,
     options: Options = NO_OPTIONS,
     weights: Cells = None,
-) -> Output:
+) -> ResultTable:
     """Fits the model to each run of consecutive rows, and returns a row of coefficients, standard
     errors, n and R Square for each window.
 

@@ -5,18 +5,19 @@ from xlregress.core.model.terms import MOST_TERMS
 from xlregress.functions.example_sheet import Ref
 from xlregress.functions.worksheet import worksheet_function
 from xlregress.results.descriptive import planning, priorities
-from xlregress.results.table import Output
+from xlregress.results.table import ResultTable
 from xlregress.sheet.cells.grids import is_blank, single_cell
 from xlregress.sheet.cells.values import Cells
 from xlregress.sheet.data.scalars import whole_argument
 from xlregress.sheet.data.variables import read_variables
+from xlregress.sheet.language.honoured import PRESENTING, READING
 from xlregress.sheet.language.options import NO_OPTIONS, Options
 
 
-@worksheet_function(None, 3.0)
+@worksheet_function(None, 3.0, honours=PRESENTING | {"level", "per_variable", "r_square", "power"})
 def REGSAMPLESIZE(
     n: Cells = None, predictors: Cells = None, options: Options = NO_OPTIONS
-) -> Output:
+) -> ResultTable:
     """How many observations a number of predictors needs, or how many predictors n supports: by the
     rule n = t^predictors, and by the power of the F test.
 
@@ -30,8 +31,10 @@ def REGSAMPLESIZE(
     )
 
 
-@worksheet_function(Ref("H5:J8"))
-def REGPRIORITY(comparisons: Cells, scores: Cells = None, options: Options = NO_OPTIONS) -> Output:
+@worksheet_function(Ref("H5:J8"), honours=READING - {"totals"})
+def REGPRIORITY(
+    comparisons: Cells, scores: Cells = None, options: Options = NO_OPTIONS
+) -> ResultTable:
     """Priorities that sum to 1, from a square table of pairwise judgements. With scores, each
     object's weighted composite instead, to use as a predictor.
 

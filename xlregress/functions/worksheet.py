@@ -1,4 +1,4 @@
-"""The decorator that declares a worksheet function and gives it the contract's manners."""
+"""Declaring a worksheet function: its options are read, and its result or error becomes cells."""
 
 import functools
 import inspect
@@ -11,9 +11,10 @@ from xlregress.functions.arguments import DATA_ARGUMENTS, OTHER_ARGUMENTS
 from xlregress.functions.declaration import DECLARATIONS, Argument, Declaration
 from xlregress.functions.example_sheet import Ref
 from xlregress.results.cells import as_cell
-from xlregress.results.table import Output, to_result
+from xlregress.results.rendering import Reply, to_result
 from xlregress.sheet.cells.grids import as_grid, label_text
 from xlregress.sheet.cells.values import Cell, CellError, Cells, ErrorInCell, Result
+from xlregress.sheet.language.honoured import unheeded
 from xlregress.sheet.language.options import read_options
 from xlregress.vocabulary.errors import NumericalError, RegressionError
 
@@ -22,17 +23,19 @@ UNEXPECTED = "xlregress failed unexpectedly"
 
 def worksheet_function(
     *example: Ref | Cell,
+    honours: frozenset[str],
     single: Callable[..., bool] | None = None,
     alias: str | None = None,
     **argument_help: str,
-) -> Callable[[Callable[..., Output]], Callable[..., Result]]:
+) -> Callable[[Callable[..., Reply]], Callable[..., Result]]:
     """The docstring's first paragraph is the function wizard's help, and the rest the reference.
 
-    The function receives `options` already read. `single` is given the other arguments by name,
-    and says whether the result is one value, which must then fail as one value too.
+    The function receives `options` already read, and `honours` names those that it acts on.
+    `single` is given the other arguments by name, and says whether the result is one value, which
+    must then fail as one value too.
     """
 
-    def declare(build: Callable[..., Output]) -> Callable[..., Result]:
+    def declare(build: Callable[..., Reply]) -> Callable[..., Result]:
         parameters = inspect.signature(build).parameters
         names = tuple(parameters)
 
@@ -44,7 +47,8 @@ def worksheet_function(
             try:
                 with np.errstate(all="ignore"):
                     options = read_options(arguments["options"])
-                    return to_result(build(**{**arguments, "options": options}), options)
+                    reply = build(**{**arguments, "options": options})
+                    return to_result(reply, options, unheeded(options, honours))
             except Exception as error:  # a traceback must never reach a cell
                 return _failure(error, arguments, single)
 
@@ -55,7 +59,14 @@ def worksheet_function(
             for name, p in parameters.items()
         )
         DECLARATIONS[build.__name__] = Declaration(
-            build.__name__, " ".join(summary.split()), details, arguments, example, call, alias
+            build.__name__,
+            " ".join(summary.split()),
+            details,
+            arguments,
+            example,
+            call,
+            honours,
+            alias,
         )
         return call
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from xlregress.hosts.interpreter import Finding
-from xlregress.vocabulary.errors import RegressionError, suggestion
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import suggestion
 
 HOSTS = ("excel", "calc")
 

@@ -1,81 +1,91 @@
-"""Columns of results as cells, quickly: for a row-by-row table this costs more than the fit."""
+"""Results as cells, quickly: for a row-by-row table this costs more than the fit."""
 
 import math
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from enum import Enum
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xlregress.core.numerics.arrays import Array, Indices, all_finite, row_blocks
+from xlregress.core.numerics.arrays import Array, Mask, all_finite, row_blocks
 from xlregress.results.collector import collector_paused
+from xlregress.results.table import ResultColumn
 from xlregress.sheet.cells.values import Cell, CellError
+from xlregress.vocabulary.fields import Field, Named, label
+from xlregress.vocabulary.messages import ON_A_SHEET, Message, Wording
 
 LONGEST_TEXT = 32_767  # what a cell can hold
-Column: TypeAlias = Sequence[Any] | NDArray[Any]
 
 _FEW_ROWS = 500
 _BLOCK_CELLS = 8_000  # their objects stay in the processor's cache between passes
-# A NaN that arithmetic never makes stands for an empty cell, so a column with gaps stays numeric.
-_EMPTY_BITS = np.int64(0x7FF8_0000_0000_0E17)
-_EMPTY = _EMPTY_BITS.view(np.float64)
 
 
-def as_cell(value: Any) -> Cell:
-    if isinstance(value, str):
-        return value if len(value) <= LONGEST_TEXT else value[: LONGEST_TEXT - 1] + "…"
-    if isinstance(value, CellError):
-        return value
+def as_cell(value: Any, level: float | None = None, wording: Wording = ON_A_SHEET) -> Cell:
+    if isinstance(value, float):
+        return float(value) + 0.0 if math.isfinite(value) else CellError.NA
+    if isinstance(value, (str, Message)):
+        text = wording(value)
+        return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
+    if isinstance(value, (Field, Named)):
+        return label(value, level)
     if isinstance(value, (bool, np.bool_)):
         return bool(value)
-    return float(value) + 0.0 if math.isfinite(value) else CellError.NA
+    if isinstance(value, Enum):
+        return value.value
+    return "" if value is None else as_cell(float(value))
 
 
-def as_cells(column: Column) -> list[Cell]:
+def as_cells(
+    column: ResultColumn, level: float | None = None, wording: Wording = ON_A_SHEET
+) -> list[Cell]:
     if not isinstance(column, np.ndarray):
-        return list(map(as_cell, column))
+        return [as_cell(value, level, wording) for value in column]
+    if type(column) is not np.ndarray:
+        return _with_empty_cells(column)
     if column.dtype.kind in "iu":
         return column.astype(float).tolist()
     if column.dtype.kind != "f":
-        return column.tolist()
+        return column.tolist()  # booleans, or texts that are cells already
     if len(column) < 50 and math.isfinite(sum(cells := column.tolist())):
         return cells
     return _numbers_as_cells(column)
 
 
-def as_rows(columns: Sequence[Column]) -> list[list[Cell]]:
+def as_rows(columns: Sequence[ResultColumn], level: float | None = None) -> list[list[Cell]]:
     if len(columns[0]) <= _FEW_ROWS:
-        return _zipped(columns)
-    is_numeric = all(isinstance(c, np.ndarray) and c.dtype.kind in "fiu" for c in columns)
+        return _zipped(columns, level)
+    arrays = [c for c in columns if isinstance(c, np.ndarray) and c.dtype.kind in "fiu"]
+    parts = row_blocks(len(columns[0]), len(columns), _BLOCK_CELLS)
     rows: list[list[Cell]] = []
     with collector_paused():
-        for part in row_blocks(len(columns[0]), len(columns), _BLOCK_CELLS):
-            block = [column[part] for column in columns]
-            rows += _numbers_as_cells(np.array(block, float).T) if is_numeric else _zipped(block)
+        if len(arrays) < len(columns):
+            for part in parts:
+                rows += _zipped([column[part] for column in columns], level)
+            return rows
+        values = list(map(np.asarray, arrays))
+        masks = list(map(np.ma.getmaskarray, arrays)) if any(map(np.ma.isMA, arrays)) else []
+        for part in parts:
+            empty = np.array([mask[part] for mask in masks]).T if masks else None
+            rows += _numbers_as_cells(np.array([v[part] for v in values], float).T, empty)
     return rows
 
 
-def empty_column(size: int) -> Array:
-    return np.full(size, _EMPTY)
+def _zipped(columns: Sequence[ResultColumn], level: float | None) -> list[list[Cell]]:
+    return list(map(list, zip(*[as_cells(column, level) for column in columns], strict=True)))
 
 
-def lined_up(values: NDArray[Any], positions: Indices, size: int) -> Column:
-    """A column of `size` cells with the values at their positions, and the rest empty."""
-    if len(positions) == size:
-        return values
-    column = empty_column(size) if values.dtype == float else np.full(size, "", dtype=object)
-    column[positions] = values
-    return column
+def _with_empty_cells(column: Any) -> list[Cell]:
+    cells = as_cells(column.data)
+    for position in column.mask.nonzero()[0].tolist():
+        cells[position] = ""
+    return cells
 
 
-def _zipped(columns: Sequence[Column]) -> list[list[Cell]]:
-    return list(map(list, zip(*map(as_cells, columns), strict=True)))
-
-
-def _numbers_as_cells(numbers: Array) -> list[Any]:
-    if all_finite(numbers):
+def _numbers_as_cells(numbers: Array, empty: Mask | None = None) -> list[Any]:
+    if empty is None and all_finite(numbers):
         return numbers.tolist()
     cells = numbers.astype(object)
     cells[~np.isfinite(numbers)] = CellError.NA
-    cells[numbers.view(np.int64) == _EMPTY_BITS] = ""
+    if empty is not None:
+        cells[empty] = ""
     return cells.tolist()

@@ -1,4 +1,8 @@
-"""Holding off Python's cycle collector while many rows of cells are made."""
+"""Holding off Python's cycle collector while many rows of cells are made.
+
+Each row is a new list, and the collector searches for cycles after every few hundred of those. With
+it running, REGRESID on 100,000 rows takes 1.9 times as long. Rows of cells hold no cycles.
+"""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +11,6 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """It would search every few hundred new rows for cycles, which triples the time."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:

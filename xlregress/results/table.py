@@ -1,119 +1,99 @@
-"""A labelled table, and the cells that `show` and `notes` make of it."""
+"""The shapes that a result can have. Nothing here is a label, a sentence or a cell yet."""
 
-import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeAlias
 
-from xlregress.results.cells import Column, as_cell, as_rows
-from xlregress.sheet.cells.grids import name_key
-from xlregress.sheet.cells.values import Cell, CellError, Result
-from xlregress.sheet.language.options import Options
-from xlregress.vocabulary.errors import RegressionError, suggestion
+import numpy as np
+from numpy.typing import NDArray
 
-_AT_LEVEL = re.compile(r"\(?[\d.]+%\)?$")
+from xlregress.core.numerics.arrays import Indices
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.messages import Text
 
-
-class Output(NamedTuple):
-    header: Sequence[str]
-    columns: Sequence[Column]  # NaN and infinity become #N/A
-    notes: Sequence[str] = ()
-    named_rows: bool = True  # the first column holds the rows' labels
-    bare: Result = None  # what the function returns without `show`, if not the whole table
-    further: Sequence["Output"] = ()  # tables that only `show` reaches
-    continued: Sequence[Column] = ()  # the rest of each column, which `show` does not reach
+# Numbers, booleans, the user's names, messages, fields and verdicts. NaN and infinity are
+# undefined; None, or a masked entry, is empty.
+ResultColumn: TypeAlias = Sequence[Any] | NDArray[Any]
 
 
-def figures(values: Mapping[str, Any], notes: Sequence[str] = (), **rest: Any) -> Output:
+@dataclass(slots=True)
+class ResultTable:
+    columns: Mapping[Key, ResultColumn]
+    notes: Sequence[Text] = ()
+    level: float | None = None  # of its limits
+    named_rows: bool = False  # the first column says what each row is
+    # A released shape is permanent, so rows and columns past these come only through `show`.
+    shown_rows: int | None = None
+    shown_columns: int | None = None
+    further: Sequence["ResultTable"] = ()  # of other shapes, which `show` reaches too
+
+    def __getitem__(self, key: Key) -> ResultColumn:
+        return self.columns[key]
+
+    def figure(self, row: Key, column: Key = Field.VALUE) -> Any:
+        return self[column][list(next(iter(self.columns.values()))).index(row)]
+
+    def only(self, *keys: Key) -> "ResultTable":
+        return ResultTable({key: self[key] for key in keys}, self.notes, self.level)
+
+    def as_shown(self) -> "ResultTable":
+        """The default shape."""
+        if self.shown_rows is None and self.shown_columns is None:
+            return self
+        kept = list(self.columns.items())[: self.shown_columns]
+        columns = {key: column[: self.shown_rows] for key, column in kept}
+        return replace(self, columns=columns, shown_rows=None, shown_columns=None)
+
+
+class Bare(NamedTuple):
+    """Values with no header and no notes, for use inside other formulas."""
+
+    values: ResultColumn
+    across: bool = False
+
+
+class PlacedTable(NamedTuple):
+    """A table at a fixed place. Rows and columns count from 0."""
+
+    top: int  # the row of its header
+    left: int
+    table: ResultTable
+    corner: str | None = None  # in place of the first label
+    has_labels: bool = True  # of the other columns
+
+
+@dataclass(slots=True)
+class Arrangement:
+    """Tables and captions at fixed places, as in the ToolPak's output."""
+
+    width: int
+    captions: Mapping[tuple[int, int], str]  # by row and column
+    blocks: Sequence[PlacedTable]  # which `show` reaches
+    lists: Sequence[PlacedTable]  # long ones, side by side below the rest
+    notes: Sequence[Text]
+
+
+def figures(values: Mapping[Key, Any], notes: Sequence[Text] = (), **rest: Any) -> ResultTable:
     """A table of named figures."""
-    return Output(("Statistic", "Value"), (list(values), list(values.values())), notes, **rest)
-
-
-def from_columns(columns: Mapping[str, Column], notes: Sequence[str] = ()) -> Output:
-    """A table whose rows have no names."""
-    return Output(tuple(columns), tuple(columns.values()), notes, named_rows=False)
+    columns: dict[Key, ResultColumn] = {
+        Field.STATISTIC: list(values),
+        Field.VALUE: list(values.values()),
+    }
+    return ResultTable(columns, notes, named_rows=True, **rest)
 
 
 def from_rows(
-    header: Sequence[str], rows: Sequence[Sequence[Any]], notes: Sequence[str] = ()
-) -> Output:
-    return Output(header, list(zip(*rows, strict=True)) or [()] * len(header), notes)
+    keys: Sequence[Key], rows: Sequence[Sequence[Any]], notes: Sequence[Text] = ()
+) -> ResultTable:
+    """A table whose rows each begin with their name."""
+    columns = list(zip(*rows, strict=True)) or [()] * len(keys)
+    return ResultTable(dict(zip(keys, columns, strict=True)), notes, named_rows=True)
 
 
-def percent(level: float) -> str:
-    return f"{level * 100:.10g}%"
-
-
-def toolpak_percent(level: float) -> str:
-    """95.0%, as the ToolPak writes a chosen level."""
-    text = percent(level)
-    return text if "." in text else text.replace("%", ".0%")
-
-
-def to_result(output: Output, options: Options) -> Result:
-    keyword = name_key(options.show[0]) if len(options.show) == 1 else None
-    if keyword == "notes":
-        return as_cell(" ".join(output.notes))
-    if options.show and keyword != "all":
-        return _selected(output, options.show)
-    if output.bare is not None and not options.show:
-        return output.bare
-    rows: list[list[Cell]] = [list(output.header)] if output.header else []
-    rows += as_rows(output.columns)
-    if output.continued:
-        rows += as_rows(output.continued)
-    if options.notes:
-        padding = [""] * (len(output.columns) - 1)
-        rows += [[as_cell(f"Note: {note}"), *padding] for note in output.notes]
-    return rows
-
-
-def _selected(output: Output, labels: Sequence[str]) -> Result:
-    tables = [table for table in (output, *output.further) if table.header]
-    unknown = []
-    for table in tables:
-        rows, columns, missed = _positions(table, labels)
-        if not missed:
-            columns = columns or list(range(table.named_rows, len(table.header)))
-            chosen = [table.columns[j] for j in columns]
-            if rows:
-                chosen = [[column[i] for i in rows] for column in chosen]
-                chosen = [column for column in chosen if any(c != "" for c in column)] or chosen
-            cells = as_rows(chosen) or [[CellError.NA]]
-            return cells[0][0] if len(cells) == len(cells[0]) == 1 else cells
-        unknown.append(missed)
-    known = [label for table in tables for label in (*table.header, *_row_labels(table)) if label]
-    label = min(unknown, key=len)[0]
-    raise RegressionError(
-        f'show asks for "{label[:60]}", which is no row or column of this result. '
-        + suggestion(label, known[:2000])
-    )
-
-
-def _row_labels(table: Output) -> list[str]:
-    return [str(label) for label in table.columns[0]] if table.named_rows else []
-
-
-def _positions(table: Output, labels: Sequence[str]) -> tuple[list[int], list[int], list[str]]:
-    """The rows and the columns that the labels name, and the labels that name nothing."""
-    row_labels = _row_labels(table)
-    row_of, column_of = _index(row_labels), _index(table.header)
-    rows: list[int] = []
-    columns: list[int] = []
-    missed = []
-    for label in labels:
-        key = name_key(re.sub(r"(?<=\d),(?=\d+%)", ".", label))
-        # In a square table the first such label is the row, and the later ones are columns.
-        if key in row_of and not (rows and key in column_of):
-            # As typed if possible, since A and a can both be terms.
-            rows.append(row_labels.index(label) if label in row_labels else row_of[key])
-        elif key in column_of:
-            columns.append(column_of[key])
-        else:
-            missed.append(label)
-    return rows, columns, missed
-
-
-def _index(labels: Sequence[str]) -> dict[str, int]:
-    """Positions by key. "Lower 95%" also answers to "Lower"."""
-    keys = list(enumerate(map(name_key, labels)))[::-1]
-    return {_AT_LEVEL.sub("", key): i for i, key in keys if "%" in key} | {k: i for i, k in keys}
+def lined_up(values: NDArray[Any], positions: Indices, size: int) -> NDArray[Any]:
+    """A column of `size` entries with the values at their positions, and the rest empty."""
+    if len(positions) == size:
+        return values
+    column, is_empty = np.zeros(size, values.dtype), np.ones(size, bool)
+    column[positions], is_empty[positions] = values, False
+    return np.ma.MaskedArray(column, is_empty)

@@ -10,9 +10,11 @@ from xlregress.files import DataTable, read_table
 from xlregress.sheet.language.models import is_model_name
 from xlregress.sheet.language.option_text import option_pairs
 from xlregress.sheet.language.options import read_options, refuse_formula_options
-from xlregress.vocabulary.errors import RegressionError, listing
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import listing
 from xlregress.workbooks.book.parts import Column
-from xlregress.workbooks.study import Study, is_numeric
+from xlregress.workbooks.book.tables import is_numeric
+from xlregress.workbooks.study import Study
 
 # Of a text that was read as a number: what only a date would hold.
 _DATE_TEXT = re.compile(r"^\d{4}-\d\d?$|\d[-/]\d+[-/]\d|^\d\d?\.\d\d?\.\d\d|[^\W\d]{3}[-. ,\d]+$")

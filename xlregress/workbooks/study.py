@@ -1,24 +1,34 @@
-"""What a workbook is about, and answers to it: each a function's cells and its formula."""
+"""What a workbook is about: the data, read once, its fit, and the formulas that refer to it."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.functions import DECLARATIONS
-from xlregress.sheet.cells.values import Cell, CellError, Cells, Grid
-from xlregress.sheet.data.analysis import Analysis, analyse
-from xlregress.sheet.language.options import read_options
+from xlregress.results.findings.explanation import explanation
+from xlregress.results.fit.coefficients import scale_notes
+from xlregress.sheet.cells.columns import Columns
+from xlregress.sheet.cells.values import Grid
+from xlregress.sheet.data.analysis import Analysis, analyse_models
+from xlregress.sheet.data.dataset import Dataset, read_dataset
+from xlregress.sheet.data.new_points import NewPoints, match_points
+from xlregress.sheet.data.new_values import NewValues
+from xlregress.sheet.data.variables import Variables, joined, variables_of
+from xlregress.sheet.language.honoured import FITTING, unheeded
+from xlregress.sheet.language.models import model_text
+from xlregress.sheet.language.options import Options, read_options
 from xlregress.vocabulary.errors import RegressionError
-from xlregress.workbooks.book.parts import Column
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Function, Text, Wording
+from xlregress.vocabulary.places import Origin
+from xlregress.workbooks.book.formulas import call, literal
+from xlregress.workbooks.book.parts import Book, Column
+from xlregress.workbooks.book.tables import is_numeric
 
 MOST_ROWS = 1_048_000
-_LONGEST_LITERAL = 250  # Excel refuses a text of over 255 characters in a formula
-_IN_SENTENCES = ("REGEXPLAIN", "REGCHECK", "REGCOMPARE")
-_ROW_NUMBERS = r"(?P<rows>\b[Rr]ows? \d+\b(?:, \d+\b)*(?: and \d+\b(?!(?:,\d+)* more))?)"
 
 
 class References(NamedTuple):
@@ -31,26 +41,6 @@ class References(NamedTuple):
     model: str = ""
     options: str = ""
     ready: str = ""  # TRUE when there are results to show
-
-
-class Given(NamedTuple):
-    """An argument's cells, and its text in a formula."""
-
-    cells: Cells
-    text: str
-
-
-class Answer(NamedTuple):
-    rows: list[list[Cell]]  # none, if the function failed
-    formula: str
-
-    @property
-    def value(self) -> Cell:
-        return self.rows[0][0] if self.rows else CellError.NA
-
-    @property
-    def text(self) -> str:
-        return self.value if isinstance(self.value, str) else ""
 
 
 @dataclass(frozen=True)
@@ -67,8 +57,6 @@ class Study:
     notes: Sequence[str] = ()  # on how the data was read
     first_row: int = 2  # the source's own number for the first row of data
     references: References | None = None
-    # Advice names functions. Where a sheet holds a function's table, it names that sheet instead.
-    sheets: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if len(self.y.cells) > MOST_ROWS:
@@ -78,14 +66,57 @@ class Study:
             )
 
     @cached_property
+    def chosen(self) -> Options:
+        return read_options(f"labels=yes; {self.options}")
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        weights = with_headers([self.weights]) if isinstance(self.weights, Column) else self.weights
+        return read_dataset(with_headers([self.y]), with_headers(self.xs), weights, self.chosen)
+
+    @cached_property
     def analysis(self) -> Analysis:
         """Raises RegressionError if the model cannot be fitted."""
-        y, x, weights = (self._ranges[name].cells for name in ("y", "x", "weights"))
+        with self.computing():
+            return analyse_models(self.dataset, [model_text(self.model)], self.chosen)
+
+    @cached_property
+    def variables(self) -> Variables:
+        """y and every x, for correlation."""
+        columns = joined([self.dataset.y, self.dataset.x])
+        return variables_of(columns, self.chosen, self.dataset.notes)
+
+    @cached_property
+    def findings(self) -> Sequence[Text]:
+        return list(explanation(self.analysis)[Field.FINDINGS])
+
+    @property
+    def fit_notes(self) -> tuple[Text, ...]:
+        analysis = self.analysis
+        return analysis.notes + scale_notes(analysis.fit) + unheeded(self.chosen, FITTING)
+
+    @property
+    def in_source(self) -> Wording:
+        """Functions count rows from the header; people count them as in their file."""
+        return Wording(row_shift=self.first_row - 2)
+
+    @contextmanager
+    def computing(self) -> Iterator[None]:
+        """Inside it, undefined arithmetic is NaN, and errors name the source's own rows."""
         try:
             with np.errstate(all="ignore"):
-                return analyse(y, x, self.model, read_options(self._options("").cells), weights)
+                yield
         except RegressionError as error:
-            raise RegressionError(self.renumbered(str(error))) from None
+            raise error.worded(self.in_source) from None
+
+    def word(self, book: Book, sheets: Mapping[Function, str]) -> None:
+        """Have a book of values speak of the source's rows, and of these sheets of its own.
+
+        A live book keeps the functions' own words, which its formulas will give.
+        """
+        if not book.live:
+            names = {function: book.free_name(name) for function, name in sheets.items()}
+            book.wording = self.in_source._replace(undefined="blank", sheets=names)
 
     @property
     def is_template(self) -> bool:
@@ -105,82 +136,38 @@ class Study:
     def numeric_xs(self) -> list[Column]:
         return [x for x in self.used_xs if is_numeric(x)]
 
-    def ask(self, function: str, options: str = "", **others: Given) -> Answer:
-        """Call a worksheet function on this data, with `options` added to the study's."""
-        model = self.references.model if self.references else ""
-        arguments = {
-            **self._ranges,
-            "data": self._ranges["y"],
-            "more": self._ranges["x"],
-            "model": Given(self.model, model or literal(self.model)),
-            "options": self._options(options),
-        }
-        answer = call(function, arguments | others)
-        if self.references or not (function in _IN_SENTENCES or options == "show=Notes"):
-            return answer
-        rows = [[self._reworded(c) if type(c) is str else c for c in row] for row in answer.rows]
-        return answer._replace(rows=rows)
+    def new_points(self, columns: Sequence[Column], labelled: bool = True) -> NewPoints:
+        """Without `labelled`, the columns are the model's inputs in order, whatever their names."""
+        rows = list(zip(*(column.cells for column in columns), strict=True))
+        header = [column.name for column in columns] if labelled else None
+        new = Columns.from_rows(rows, len(columns), header, "new_x", Origin(2))
+        return match_points(self.analysis, new)._replace(selected=len(rows))
 
-    def _reworded(self, text: str) -> str:
-        for function, sheet in self.sheets.items():
-            text = re.sub(rf"(^|\. ){function}\b", rf"\1The {sheet} sheet", text)
-            text = re.sub(rf"\b{function}\b", f"the {sheet} sheet", text)
-        return self.renumbered(text)
-
-    def renumbered(self, text: str) -> str:
-        """Functions count rows from the header; people count them as in their file."""
-
-        def shifted(found: re.Match[str]) -> str:
-            if not found["rows"]:
-                return found[0]
-            return re.sub(r"\d+", lambda row: str(int(row[0]) + self.first_row - 2), found[0])
-
-        names = [c.name for c in (self.y, *self.xs) if re.search(_ROW_NUMBERS, c.name)]
-        return re.sub("|".join([*map(re.escape, names), _ROW_NUMBERS]), shifted, text)
-
-    @cached_property
-    def _ranges(self) -> dict[str, Given]:
+    def formula(self, function: str, options: str = "", **others: str) -> str:
+        """A call of a worksheet function on this data, with `options` added to the study's."""
         references = self.references or References("", "")
-        if isinstance(self.weights, Column):
-            weights = Given(with_headers([self.weights]), references.weights)
+        if references.options:
+            every_option = references.options + (f"&{literal(f'; {options}')}" if options else "")
         else:
-            weights = Given(self.weights, literal(self.weights) if self.weights else "")
-        return {
-            "y": Given(with_headers([self.y]), references.y),
-            "x": Given(with_headers(self.xs), references.x),
+            text = "; ".join(filter(None, (self.options, options)))
+            every_option = text and literal(text)
+        weights = references.weights
+        if isinstance(self.weights, str) and not weights:
+            weights = literal(self.weights)
+        arguments = {
+            **dict.fromkeys(("y", "data"), references.y),
+            **dict.fromkeys(("x", "more"), references.x),
+            "model": references.model or literal(self.model),
+            "options": every_option,
             "weights": weights,
         }
-
-    def _options(self, added: str) -> Given:
-        text = "; ".join(filter(None, (self.options, added)))
-        if self.references and self.references.options:
-            formula = self.references.options + (f"&{literal(f'; {added}')}" if added else "")
-        else:
-            formula = literal(text) if text else ""
-        return Given(f"labels=yes; {text}", formula)
+        return call(function, arguments | others)
 
 
-def call(function: str, arguments: Mapping[str, Given]) -> Answer:
-    declaration = DECLARATIONS[function]
-    given = [arguments.get(argument.name, Given(None, "")) for argument in declaration.arguments]
-    formula = f"{function}({','.join(argument.text for argument in given).rstrip(',')})"
-    result = declaration.call(*(argument.cells for argument in given))
-    if not isinstance(result, list):
-        return Answer([] if isinstance(result, CellError) else [[result]], formula)
-    failed = len(result) == 1 and [*map(type, result[0])] == [CellError, str]
-    return Answer([] if failed else result, formula)
-
-
-def literal(text: str) -> str:
-    """Text as it is written in a formula."""
-    parts = [text[i : i + _LONGEST_LITERAL] for i in range(0, len(text), _LONGEST_LITERAL)]
-    return "&".join('"' + part.replace('"', '""') + '"' for part in parts or [""])
+def new_values(column: Column, role: str) -> NewValues:
+    cells = Columns.from_rows(list(zip(column.cells)), 1, None, role, Origin(2))
+    return NewValues(cells.numbers(cells.names[0]), len(column.cells), ())
 
 
 def with_headers(columns: Sequence[Column]) -> Grid:
     return [tuple(c.name for c in columns), *zip(*(c.cells for c in columns), strict=True)]
-
-
-def is_numeric(column: Column) -> bool:
-    types = list(map(type, column.cells[:: max(len(column.cells) // 1000, 1)]))
-    return types.count(float) >= max(types.count(str), 1)

@@ -45,6 +45,7 @@ def awkward_inputs(random):
 def test_no_function_fails_on_awkward_input(random, method):
     plain = ("FIT", "STATS", "RESID", "ANOVA", "FTEST", "SUMMARY", "EQUATION")
     plain += ("EFFECTS", "CHECK", "EXPLAIN")
+    answered = 0
     for y, x in awkward_inputs(random):
         further = dict.fromkeys(plain, ()) | {"FORECAST": [with_header(**x)], "INVERSE": [30.0]}
         for model in ("linear", "power"):
@@ -54,6 +55,8 @@ def test_no_function_fails_on_awkward_input(random, method):
                 cells = [cell for row in result for cell in row]
                 assert all(math.isfinite(cell) for cell in cells if isinstance(cell, float))
         assert UNEXPECTED not in str(call("REGCOMPARE", method, y, x))
+        answered += not isinstance(call("REGFIT", method, y, x)[0][0], CellError)
+    assert answered >= 7  # refusing everything would pass the checks above
 
 
 @every_method

@@ -4,6 +4,7 @@ import pytest
 from tests.cases import X, Y
 from xlregress import functions as f
 from xlregress.core.fitting.fit import Fit
+from xlregress.functions import REGEFFECTS, CellError
 from xlregress.sheet.data import cache
 
 
@@ -39,3 +40,16 @@ def test_the_cache_is_bounded_in_bytes(fits, monkeypatch):
     f.REGFIT(np.random.default_rng(0).normal(size=100_000).tolist())
     assert len(fits) == 6
     assert cache.held_bytes() == 3 * 2**20
+
+
+@pytest.mark.parametrize("first", [float, bool])
+def test_a_column_of_booleans_does_not_share_the_fit_of_its_twin_of_numbers(first):
+    def elasticity(kind):
+        return REGEFFECTS(
+            [2.0, 4.0, 5.0, 4.0], list(map(kind, [0, 1, 1, 0])), "x", "show=Elasticity"
+        )
+
+    cache.clear()
+    elasticity(first)
+    assert elasticity(bool) is CellError.NA
+    assert elasticity(float) == pytest.approx(1.5 * 0.5 / 3.75)

@@ -217,7 +217,6 @@ def test_more_rows_than_a_sheet_holds_are_refused():
 
 
 def test_messages_count_rows_as_the_file_does():
-    case = replace(study({"y": D["y"], "Row 3 gap": D["x"]}), first_row=102)
-    assert case.renumbered(
-        'Row 3 of "Row 3 gap"; 9 rows: rows 2, 4 and 1,200 more; rows 2 and 5.'
-    ) == ('Row 103 of "Row 3 gap"; 9 rows: rows 102, 104 and 1,200 more; rows 102 and 105.')
+    case = replace(study({"y": D["y"], "Row 3 gap": [1, "?", 3, 4, 5]}), first_row=102)
+    with pytest.raises(RegressionError, match='Row 103 of "Row 3 gap"'):
+        report(case)

@@ -166,7 +166,7 @@ def test_a_live_report_points_at_the_users_own_cells(office, tmp_path, n, k):
     pasted = sample(n, k)[0]
     pasted[0].cells[-2:] = [None, None]
     own = Book("").page("Data", [90] * (k + 1))
-    y, *xs = table(own, [Strip(pasted, kind="data")])[0].values()
+    y, *xs = table(own, [Strip(pasted, kind="data")])[0]
     references = References(f"Data!$A$1:$A${n + 1}", f"Data!$B$1:${'BCD'[k - 1]}${n + 1}")
     study = Study(y, xs, options="level=90%", references=references)
     book = report(study, live=True, taken=["data"])
@@ -178,3 +178,12 @@ def test_a_live_report_points_at_the_users_own_cells(office, tmp_path, n, k):
         x = np.column_stack([column.cells[:-2] for column in xs])
         expected = sm.OLS([500.0, *y.cells[1:-2]], sm.add_constant(x)).fit()
         assert under(calc.rows("Report"), "Coefficient") == approx(expected.params)
+
+
+def test_the_calibration_template_uses_its_weights(opened):
+    with opened("calibration") as calc:
+        pasted, y, x, _ = sample(30)
+        calc.paste(pasted)
+        calc.set("weighting", "1/x^2")
+        expected = sm.WLS(y, sm.add_constant(x), weights=x[:, 0] ** -2).fit()
+        assert under(calc.rows("Model"), "Coefficient") == approx(expected.params)

@@ -12,7 +12,9 @@ from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array, all_finite, norm, row_norms
 from xlregress.core.numerics.solver import gram, precise
 from xlregress.core.numerics.solver.solution import Solution
-from xlregress.vocabulary.errors import NumericalError, count, listing
+from xlregress.vocabulary.errors import NumericalError
+from xlregress.vocabulary.messages import Message, Text
+from xlregress.vocabulary.phrases import count, listing
 
 MOST_PRECISE_WORK = 20_000_000_000
 
@@ -35,13 +37,13 @@ class Basis:
         self.design, self.solution = design, solution
         self.coefficients, self.root = solution.coefficients, solution.root
         self.rank = self.root.shape[1]
-        self.notes: tuple[str, ...] = ()
+        self.notes: tuple[Text, ...] = ()
         self._coordinates: Array | None = None
         if design.restate is not None:
             self.coefficients = _restate_exactly(design, solution)
             self.root = design.restate @ self.root
         if solution.noise or solution.redundant or design.restate is not None:
-            self._tidy()
+            self._clear_noise_and_redundant_terms()
 
     @property
     def coordinates(self) -> Array:
@@ -71,7 +73,7 @@ class Basis:
     def _evaluate(self, matrix: Array, table: Table) -> tuple[Array, Array]:
         return self.solution.evaluate(matrix, lambda: self.design.rounding(table))
 
-    def _tidy(self) -> None:
+    def _clear_noise_and_redundant_terms(self) -> None:
         refuse_overflow(self.coefficients)
         refuse_overflow(self.root)
         is_noise = np.abs(self.coefficients) <= self.solution.noise * row_norms(self.root)
@@ -99,7 +101,7 @@ def nothing_varies(predictors: Iterable[str], y_name: str) -> NumericalError:
 
 
 def _solve(problem: Problem, design: Design) -> Solution:
-    sample, response, model, _ = problem
+    sample, response, model = problem.sample, problem.response.values, problem.model
     x, weights, intercept = design.matrix, sample.weights, design.intercept
     solution = gram.solve(x, response, weights, intercept, design.restate)
     if solution is not None:
@@ -125,7 +127,7 @@ def _restate_exactly(design: Design, solution: Solution) -> Array:
     assert design.restate is not None
     rounded = design.restate @ solution.coefficients
     if not solution.noise or not all_finite(rounded):
-        return rounded  # the quick solver has vouched for it
+        return rounded  # the quick solver checks the accuracy of this product itself
     centred = [
         Fraction(high) + Fraction(low)
         for high, low in zip(solution.coefficients, solution.remainder, strict=True)
@@ -164,12 +166,17 @@ def _refuse_too_few_values(problem: Problem, design: Design, rank: int) -> None:
         raise nothing_varies((v.name for v in inputs), problem.sample.y_name)
 
 
-def _redundancy_notes(design: Design, solution: Solution) -> tuple[str, ...]:
-    notes = []
+def _redundancy_notes(design: Design, solution: Solution) -> tuple[Text, ...]:
+    notes: list[Text] = []
     for term, sources in list(solution.redundant.items())[:10]:
         names = [design.terms[j] for j in sources if j or not design.intercept]
         reason = f"repeats {listing(names)}" if names else "does not vary"
         notes.append(f"{design.terms[term]} is redundant and was left out: it {reason}.")
     if len(solution.redundant) > 10:
-        notes.append(f"{len(solution.redundant) - 10:,} more terms are redundant and show #N/A.")
+        notes.append(
+            Message(
+                "{n:,} more terms are redundant and show {undefined}.",
+                n=len(solution.redundant) - 10,
+            )
+        )
     return tuple(notes)

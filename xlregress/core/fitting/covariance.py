@@ -9,6 +9,7 @@ import numpy as np
 from xlregress.core.fitting.problem import Problem
 from xlregress.core.numerics.arrays import Array, norm, triangular_factor
 from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.messages import Message
 
 KINDS = ("classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "cluster")
 MOST_LAGS = 1_000
@@ -28,10 +29,10 @@ def sandwich(
     rows, rank = coordinates.shape
     kind, df = settings.se, rows - rank
     size = norm(residuals, sample.weights) or 1.0  # keeps the squares in range
-    pull = (residuals if sample.weights is None else residuals * sample.weights) / size
+    weighted = (residuals if sample.weights is None else residuals * sample.weights) / size
     if kind in ("HC2", "HC3"):
-        pull = pull / _unexplained(problem, leverage()) ** (0.5 if kind == "HC2" else 1.0)
-    scores = coordinates.T * pull
+        weighted = weighted / _unexplained(problem, leverage()) ** (0.5 if kind == "HC2" else 1.0)
+    scores = coordinates.T * weighted
     if kind == "cluster":
         meat, clusters = _clustered(scores, sample.x.column(str(settings.cluster)))
         meat, df = meat * (rows - 1) / df, clusters - 1
@@ -72,8 +73,12 @@ def _unexplained(problem: Problem, leverage: Array) -> Array:
     row = int(leverage.argmax())
     if leverage[row] == 1:
         raise NumericalError(
-            f"se={problem.settings.se} is undefined because {problem.sample.place(row)} alone "
-            "decides a coefficient (its leverage is 1). Use se=HC1, or leave that row out."
+            Message(
+                "se={se} is undefined because {row} alone decides a coefficient (its leverage is "
+                "1). Use se=HC1, or leave that row out.",
+                se=problem.settings.se,
+                row=problem.sample.place(row),
+            )
         )
     return 1.0 - leverage
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from xlregress.core.fitting.basis import Basis
-from xlregress.core.fitting.problem import Problem
 from xlregress.core.model.design import Design
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array
+from xlregress.vocabulary.fields import Key
+from xlregress.vocabulary.messages import Text
 
 
 class Coordinates(NamedTuple):
@@ -49,16 +50,10 @@ class Estimate:
     limits: Callable[[float], Array] | None = None  # where they are not b ± t·se
     design: Design | None = None  # set when the fit is design columns times coefficients
     coordinates: Coordinates | None = None
-    extras: Mapping[str, float] | None = None  # further rows of REGSTATS, reached through `show`
-    notes: tuple[str, ...] = ()
+    extras: Mapping[Key, float] | None = None  # the method's own summary figures
+    notes: tuple[Text, ...] = ()
 
     @property
     def departures(self) -> Array:
         """How far each coefficient is from having no effect."""
         return self.coefficients if self.nulls is None else self.coefficients - self.nulls
-
-
-class Method(NamedTuple):
-    estimate: Callable[[Problem], Estimate]
-    # The options among Settings, and "weights", that it honours besides intercept and baseline.
-    options: frozenset[str]

@@ -6,13 +6,12 @@ import numpy as np
 
 from xlregress.core import methods
 from xlregress.core.fitting.problem import Problem
-from xlregress.core.model.domain import logarithm_of_y
 from xlregress.core.model.settings import Settings
 from xlregress.core.model.specification import Model
 from xlregress.core.model.table import Sample
 from xlregress.core.numerics import distributions
 from xlregress.core.numerics.arrays import Array, ratio, row_norms
-from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.errors import NumericalError
 
 
 class Fit:
@@ -24,25 +23,15 @@ class Fit:
                 f"There is no row with a number for {sample.y_name} and a value for every x. "
                 "Check that the ranges cover the data."
             )
-        response = sample.y
-        # method=nonlinear fits y = a·e^(bx) and its kin on y itself.
-        self.log_scale = model.log_y and (
-            settings.method != "nonlinear" or model.exponentiated == "none"
-        )
-        if self.log_scale:
-            if not settings.intercept:
-                raise RegressionError(
-                    "intercept=no cannot be used with a model fitted on ln y: the curve would be "
-                    "forced through y = 1, not 0. Remove the option."
-                )
-            response = logarithm_of_y(sample)
         self.sample, self.model, self.settings = sample, model, settings
-        self.problem = Problem(sample, response, model, settings)
-        self.estimate = estimate = methods.estimate(self.problem)
+        method = methods.chosen(sample, model, settings)
+        self.profile, self.response = method.profile, method.response(sample, model, settings)
+        self.problem = Problem(sample, self.response, model, settings)
+        self.estimate = estimate = method.estimate(self.problem)
         self.terms = list(estimate.terms)
-        self.observations = len(response)
+        self.observations = len(sample.y)
         self.df_tests = estimate.df_residual if estimate.df_tests is None else estimate.df_tests
-        self.coefficients = self.as_reported(estimate.coefficients)
+        self.coefficients = self.response.as_reported(estimate.coefficients)
         if estimate.root is None:
             self.std_errors = self.t_stats = np.full(len(self.terms), math.nan)
         else:
@@ -72,17 +61,13 @@ class Fit:
 
     @property
     def fitted(self) -> Array:
-        """In y's units; medians, for a fit on ln y."""
-        if self.log_scale:
-            return self.sample.y * np.exp(-self.estimate.residuals)
-        return self.sample.y - self.estimate.residuals
+        """In y's units."""
+        return self.response.fitted(self.estimate.residuals)
 
     @property
     def residuals(self) -> Array:
         """y − ŷ, in y's units."""
-        if self.log_scale:
-            return self.sample.y * -np.expm1(-self.estimate.residuals)
-        return self.estimate.residuals
+        return self.response.residuals(self.estimate.residuals)
 
     @property
     def is_perfect(self) -> bool:
@@ -91,17 +76,8 @@ class Fit:
     def conf_int(self, level: float = 0.95) -> Array:
         """A row of lower and upper limits for each term."""
         if self.estimate.limits is not None:
-            return self.as_reported(self.estimate.limits(level))
+            return self.response.as_reported(self.estimate.limits(level))
         t = distributions.t_critical(level, self.df_tests)
         limits = np.multiply.outer(self.std_errors, (-t, t))
         limits += self.estimate.coefficients[:, None]
-        return self.as_reported(limits)
-
-    def as_reported(self, values: Array) -> Array:
-        """From the fitted scale to the equation as it is written; `values` has a row per term."""
-        if self.model.exponentiated == "none" or not self.log_scale:
-            return values
-        values = values.copy()
-        chosen = values if self.model.exponentiated == "all" else values[:1]
-        chosen[:] = np.where(np.abs(chosen) < 708, np.exp(np.clip(chosen, -708, 708)), math.nan)
-        return values
+        return self.response.as_reported(limits)

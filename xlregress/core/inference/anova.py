@@ -12,6 +12,7 @@ from xlregress.core.model.expression import render
 from xlregress.core.numerics.arrays import Array, norm, ratio
 from xlregress.core.numerics.distributions import f_upper
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.messages import Function, Message
 
 
 class FTest(NamedTuple):
@@ -101,10 +102,13 @@ def nested_test(full: Fit, smaller: Fit) -> FTest:
             "against, or the method."
         )
     df = small.df_residual - big.df_residual
-    if full.log_scale != smaller.log_scale:
+    if full.response.is_transformed != smaller.response.is_transformed:
         raise RegressionError(
-            "Only one of the two models is fitted on ln y, so an F test cannot compare them. Start "
-            'both with "LN(y) ~", or use REGCOMPARE.'
+            Message(
+                "Only one of the two models is fitted on ln y, so an F test cannot compare them. "
+                'Start both with "LN(y) ~", or use {compare}.',
+                compare=Function.COMPARE,
+            )
         )
     if df < 1:
         raise _not_nested(full, smaller)
@@ -115,8 +119,12 @@ def nested_test(full: Fit, smaller: Fit) -> FTest:
             raise _not_nested(full, smaller)
         if full.settings.se != "classical":
             raise RegressionError(
-                f"Nested curves cannot be tested with se={full.settings.se}. Remove the option, or "
-                "read the extra parameters' P-values in REGFIT."
+                Message(
+                    "Nested curves cannot be tested with se={se}. Remove the option, or read the "
+                    "extra parameters' P-values in {fit}.",
+                    se=full.settings.se,
+                    fit=Function.FIT,
+                )
             )
         return FTest(max(gain * gain - 1, 0.0) * big.df_residual / df, df, big.df_residual)
     outer, inner = big.coordinates.basis.coordinates, small.coordinates.basis.coordinates
@@ -135,6 +143,11 @@ def nested_test(full: Fit, smaller: Fit) -> FTest:
 
 def _not_nested(full: Fit, smaller: Fit) -> RegressionError:
     return RegressionError(
-        f'"{smaller.model.name}" is not a smaller case of "{full.model.name}", so an F test cannot '
-        "compare them. Give against a model with only some of the terms, or use REGCOMPARE."
+        Message(
+            '"{smaller}" is not a smaller case of "{full}", so an F test cannot compare them. Give '
+            "against a model with only some of the terms, or use {compare}.",
+            smaller=smaller.model.name,
+            full=full.model.name,
+            compare=Function.COMPARE,
+        )
     )

@@ -20,18 +20,18 @@ class Diagnosis(NamedTuple):
 
 
 class Residuals:
-    """A fit's weighted residuals at unit length, and the orthonormal columns that they avoid."""
+    """A fit's weighted residuals at unit length, and orthonormal columns for its design."""
 
     def __init__(self, fit: Fit) -> None:
         self.fit, estimate, weights = fit, fit.estimate, fit.sample.weights
         self.root_weights = np.ones(fit.observations) if weights is None else np.sqrt(weights)
         self.scale = norm(estimate.residuals, weights)
         self.values = estimate.residuals * self.root_weights / self.scale
-        self.fitted = fit.problem.response - estimate.residuals
+        self.fitted = fit.response.values - estimate.residuals
         if estimate.coordinates is None:  # a curve: its values stand in for a design
             ones = np.ones((fit.observations, 1))
             self.columns = np.hstack([ones, _unit_range(self.fitted - self.fitted[0])[:, None]])
-            self.basis = _beyond(ones[:, :0], self.columns * self.root_weights[:, None])
+            self.basis = _orthogonalised(ones[:, :0], self.columns * self.root_weights[:, None])
         else:
             self.columns = self.basis = estimate.coordinates.basis.coordinates
             if weights is not None:
@@ -42,7 +42,7 @@ class Residuals:
         fit = self.fit
         fitted = _unit_range(self.fitted - self.fitted.mean() * fit.settings.intercept)
         squares = fitted * fitted * self.root_weights
-        added = _beyond(self.basis, np.array([squares, squares * fitted]).T)
+        added = _orthogonalised(self.basis, np.array([squares, squares * fitted]).T)
         extra, effects = added.shape[1], self.values @ added
         df = fit.estimate.df_residual - extra
         if not extra or df < 1:
@@ -66,7 +66,7 @@ class Residuals:
         if self.columns is self.basis and self.fit.settings.intercept:
             directions = self.basis[:, 1:]
         else:
-            directions = _beyond(np.full((rows, 1), rows**-0.5), self.columns)
+            directions = _orthogonalised(np.full((rows, 1), rows**-0.5), self.columns)
         squares = self.values * self.values * rows - 1.0
         if not directions.shape[1] or norm(squares) < 1e-9:
             return None
@@ -79,7 +79,7 @@ class Residuals:
     def breusch_godfrey(self) -> Diagnosis | None:
         """Of order 1; size is the autocorrelation."""
         previous = np.concatenate([[0.0], self.values[:-1]])
-        added = _beyond(self.basis, previous[:, None])
+        added = _orthogonalised(self.basis, previous[:, None])
         if not added.shape[1]:
             return None
         statistic = len(previous) * float(self.values @ added[:, 0]) ** 2
@@ -101,7 +101,7 @@ def _unit_range(values: Array) -> Array:
     return values / (np.abs(values).max() or 1.0)
 
 
-def _beyond(basis: Array, candidates: Array) -> Array:
+def _orthogonalised(basis: Array, candidates: Array) -> Array:
     """Orthonormal columns for what the candidates add to an orthonormal basis."""
     added: list[Array] = []
     for candidate in candidates.T:

@@ -22,7 +22,7 @@ from xlregress.core.numerics.arrays import (
 )
 from xlregress.vocabulary.errors import NumericalError
 
-# A central difference of the fourth order: steps, and what the curve at each counts for.
+# A central difference of the fourth order: its steps, and the weight of the value at each.
 _STEPS, _SHARES = np.array([-2.0, -1.0, 1.0, 2.0]), np.array([1.0, -8.0, 8.0, -1.0]) / 12
 
 
@@ -62,8 +62,8 @@ def slopes_at_means(fit: Fit) -> dict[str, Slope]:
     mixed = [name for name in table.levels if name in crossed or fit.estimate.design is None]
     curve = _mixture(fit, mixed, places, points.reshape(-1, len(places)))
     slopes = curve.reshape(len(places), -1) @ _SHARES / steps
-    y = np.exp(level) if fit.log_scale else level
-    slopes = slopes * y if fit.log_scale else slopes
+    y = fit.response.inverse_link(level)
+    slopes = slopes * fit.response.inverse_link_slope(level)
     return {
         name: Slope(at, slope, ratio(slope * at, float(y)))
         for name, at, slope in zip(numeric, means, slopes.tolist(), strict=True)
@@ -93,14 +93,17 @@ def term_effects(fit: Fit) -> TermEffects:
         design = Design(fit.sample, fit.model, fit.settings, centre=False)
     spreads = np.array([spread(column, weights) for column in design.matrix.T])
     slopes, basis = estimate.coefficients[first:], _least_squares_basis(fit)
-    reach = np.full(len(slopes), np.nan) if basis is None else row_norms(basis.root)[first:]
+    # Each slope's standard error, were sigma 1.
+    unit_errors = np.full(len(slopes), np.nan) if basis is None else row_norms(basis.root)[first:]
     sizes = spreads if first else np.array([norm(column, weights) for column in design.matrix.T])
-    standardized = slopes * (spreads / spread(fit.problem.response, weights))
-    if fit.model.log_y and not fit.log_scale:  # a curve in y is not linear in these columns
+    standardized = slopes * (spreads / spread(fit.response.values, weights))
+    if not fit.response.is_linear_in_terms:
         standardized = slopes = np.full(len(slopes), np.nan)
-    gain = slopes / reach  # the root of what the term takes off SSE
-    residual_norm = estimate.residual_norm if fit.settings.method == "ols" else math.nan
-    return TermEffects(standardized, gain / np.hypot(gain, residual_norm), (reach * sizes) ** 2)
+    gain = slopes / unit_errors  # the root of what the term takes off SSE
+    residual_norm = estimate.residual_norm if fit.profile.is_ordinary else math.nan
+    return TermEffects(
+        standardized, gain / np.hypot(gain, residual_norm), (unit_errors * sizes) ** 2
+    )
 
 
 def collinearity(fit: Fit) -> dict[str, float]:
@@ -138,7 +141,7 @@ def _inflation(basis: Basis, columns: list[int]) -> float:
 
 
 def _least_squares_basis(fit: Fit) -> Basis | None:
-    if fit.settings.method == "ols" and fit.estimate.coordinates is not None:
+    if fit.profile.is_ordinary and fit.estimate.coordinates is not None:
         return fit.estimate.coordinates.basis
     try:
         return Basis(fit.problem)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from xlregress.core.fitting.fit import Fit
-from xlregress.core.numerics.arrays import Array, norm, ratio, spread
+from xlregress.core.numerics.arrays import norm, ratio, spread
 
 
 class Goodness:
@@ -20,7 +20,9 @@ class Goodness:
     @cached_property
     def r_squared_of_y(self) -> float:
         fit = self.fit
-        if fit.settings.intercept and not fit.log_scale and not math.isnan(fit.r_squared):
+        if fit.settings.intercept and not (
+            fit.response.is_transformed or math.isnan(fit.r_squared)
+        ):
             return fit.r_squared  # the same figure, without the cancellation of 1 − SSE/SST
         unexplained = ratio(self._error_norm, spread(fit.sample.y, self.weights))
         return 1.0 - unexplained * unexplained
@@ -62,8 +64,9 @@ class Goodness:
     def criteria(self) -> tuple[float, float, float]:
         """AIC, AICc and BIC of y itself, also when ln y was fitted."""
         fit, estimate = self.fit, self.fit.estimate
-        rank, offset = fit.observations - estimate.df_residual, likelihood_offset(fit)
-        return information_criteria(estimate.residual_norm, fit.observations, rank, offset)
+        return fit.response.criteria(
+            estimate.residual_norm, fit.observations - estimate.df_residual
+        )
 
     @property
     def durbin_watson(self) -> float:
@@ -71,28 +74,3 @@ class Goodness:
         if self.weights is not None:
             residuals = residuals * np.sqrt(self.weights)
         return ratio(norm(residuals[1:] - residuals[:-1]), norm(residuals)) ** 2
-
-
-def weights_offset(weights: Array | None) -> float:
-    """What weights add to −2 times the log-likelihood."""
-    return 0.0 if weights is None else -float(np.log(weights).sum())
-
-
-def likelihood_offset(fit: Fit) -> float:
-    """What weights, and fitting ln y, add to −2 times the log-likelihood of y."""
-    offset = weights_offset(fit.sample.weights)
-    return offset + 2 * float(fit.problem.response.sum()) if fit.log_scale else offset
-
-
-def information_criteria(
-    residual_norm: float, rows: int, rank: float, offset: float = 0.0
-) -> tuple[float, float, float]:
-    """AIC, AICc and BIC as R counts them, the variance being a parameter; −∞ for a perfect fit."""
-    if rows <= rank or not residual_norm >= 0:
-        return math.nan, math.nan, math.nan
-    log_norm = math.log(residual_norm) if residual_norm else -math.inf
-    deviance = rows * (math.log(2 * math.pi / rows) + 2 * log_norm + 1) + offset
-    size = rank + 1
-    aic = deviance + 2 * size
-    aicc = aic + 2 * size * (size + 1) / (rows - size - 1) if rows > size + 1 else math.nan
-    return aic, aicc, deviance + math.log(rows) * size

@@ -1,4 +1,4 @@
-"""How unusual each row is and how hard it pulls on the fit, as in R's influence measures."""
+"""How unusual each row is and how far it moves the fit, as in R's influence measures."""
 
 from typing import NamedTuple
 

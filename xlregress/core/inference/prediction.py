@@ -18,7 +18,7 @@ class Prediction(NamedTuple):
 
     @property
     def values(self) -> Array:
-        return self._in_units(self.means)
+        return self.fit.response.inverse_link(self.means)
 
     @property
     def errors(self) -> Array:
@@ -28,10 +28,9 @@ class Prediction(NamedTuple):
     def limits(self, level: float, *, of_mean: bool = False) -> tuple[Array, Array]:
         errors = self.mean_errors if of_mean else self.errors
         margin = t_critical(level, self.fit.df_tests) * errors
-        return self._in_units(self.means - margin), self._in_units(self.means + margin)
-
-    def _in_units(self, values: Array) -> Array:
-        return np.exp(values) if self.fit.log_scale else values
+        return self.fit.response.inverse_link(self.means - margin), self.fit.response.inverse_link(
+            self.means + margin
+        )
 
 
 def predict(fit: Fit, points: Table) -> Prediction:

@@ -1,7 +1,6 @@
 """The methods of estimation. Each turns a Problem into an Estimate."""
 
-from xlregress.core.fitting.estimate import Estimate, Method
-from xlregress.core.fitting.problem import Problem
+from xlregress.core.fitting.method import Method
 from xlregress.core.methods import local, nonlinear
 from xlregress.core.methods.linear.ar1 import prais_winsten
 from xlregress.core.methods.linear.deming import deming
@@ -15,6 +14,8 @@ from xlregress.core.methods.resistant.quantile import quantile
 from xlregress.core.methods.resistant.robust import bisquare, huber
 from xlregress.core.methods.resistant.theil_sen import theil_sen
 from xlregress.core.model.settings import DEFAULTS, Settings
+from xlregress.core.model.specification import Model
+from xlregress.core.model.table import Sample
 from xlregress.vocabulary.errors import RegressionError
 
 LINEAR: dict[str, Method] = {
@@ -26,41 +27,37 @@ LINEAR: dict[str, Method] = {
     "theil-sen": Method(theil_sen, frozenset()),
     "deming": Method(deming, frozenset({"ratio"})),
     "ar1": Method(prais_winsten, frozenset()),
-    "ridge": Method(ridge, frozenset({"weights", "lambda_"})),
-    "lasso": Method(lasso, frozenset({"weights", "lambda_"})),
+    "ridge": Method(ridge, frozenset({"weights", "lambda"})),
+    "lasso": Method(lasso, frozenset({"weights", "lambda"})),
     "bayes": Method(bayes, frozenset({"weights", "prior_mean", "prior_sd"})),
     "iv": Method(two_stage, OLS.options | {"endogenous", "instruments"}),
 }
-METHODS: dict[str, Method] = {"ols": OLS, **nonlinear.METHODS, **LINEAR, **local.METHODS}
+METHODS: dict[str, Method] = {"ols": OLS, "nonlinear": nonlinear.ON_Y, **LINEAR, **local.METHODS}
 
 _ALWAYS_HONOURED = ("intercept", "baseline", "method")
 
 
-def estimate(problem: Problem) -> Estimate:
-    settings = problem.settings
+def chosen(sample: Sample, model: Model, settings: Settings) -> Method:
+    """The method that the settings name, if it can do what they and the model ask."""
     method = METHODS[settings.method]
-    if problem.model.equation is not None:
-        if settings.method not in nonlinear.FOR_EQUATIONS:
+    if model.equation is not None:
+        if not method.fits_equations:
             raise RegressionError(
                 f"method={settings.method} cannot fit an equation in parameters. Remove the "
                 "option, or choose a model that is linear in its coefficients."
             )
-        method = nonlinear.FOR_EQUATIONS[settings.method]
+        method = nonlinear.EQUATION
     if settings is not DEFAULTS:
-        _refuse_unhonoured(problem, method)
-    return method.estimate(problem)
+        asked = settings.changed() + ["weights"] * (sample.weights is not None)
+        for option in asked:
+            if option not in method.options and option not in _ALWAYS_HONOURED:
+                raise _unhonoured(option, model, settings)
+    return method
 
 
-def _refuse_unhonoured(problem: Problem, method: Method) -> None:
-    chosen = zip(Settings._fields, problem.settings, DEFAULTS, strict=True)
-    asked = [name for name, value, default in chosen if value != default]
-    if problem.sample.weights is not None:
-        asked.append("weights")
-    for option in asked:
-        if option not in method.options and option not in _ALWAYS_HONOURED:
-            others = [name for name, other in METHODS.items() if option in other.options]
-            cure = f", or choose method={' or '.join(others[:3])}" if others else ""
-            is_equation = problem.model.equation is not None
-            fitter = "An equation" if is_equation else f"method={problem.settings.method}"
-            cure = "" if is_equation else cure
-            raise RegressionError(f'{fitter} cannot use "{option.rstrip("_")}". Remove it{cure}.')
+def _unhonoured(option: str, model: Model, settings: Settings) -> RegressionError:
+    if model.equation is not None:
+        return RegressionError(f'An equation cannot use "{option}". Remove it.')
+    others = [name for name, other in METHODS.items() if option in other.options]
+    cure = f", or choose method={' or '.join(others[:3])}" if others else ""
+    return RegressionError(f'method={settings.method} cannot use "{option}". Remove it{cure}.')

@@ -1,12 +1,13 @@
 """Ordinary and weighted least squares."""
 
-from __future__ import annotations  # or the inner functions' are built on every call
+from __future__ import annotations  # else inner functions' annotations are built on every call
 
 import math
 
 from xlregress.core.fitting.basis import Basis
 from xlregress.core.fitting.covariance import sandwich, wald_f
-from xlregress.core.fitting.estimate import Coordinates, Estimate, Method
+from xlregress.core.fitting.estimate import Coordinates, Estimate
+from xlregress.core.fitting.method import LEAST_SQUARES, Method
 from xlregress.core.fitting.problem import Problem
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array, row_norms
@@ -15,7 +16,7 @@ from xlregress.core.numerics.arrays import Array, row_norms
 def least_squares(problem: Problem) -> Estimate:
     basis = Basis(problem)
     solution, intercept = basis.solution, problem.settings.intercept
-    df_model, df_residual = basis.rank - intercept, len(problem.response) - basis.rank
+    df_model, df_residual = basis.rank - intercept, len(problem.sample.y) - basis.rank
     sigma = solution.residual_norm / math.sqrt(df_residual) if df_residual else math.nan
     explained = math.hypot(*solution.effects.tolist()[intercept:])
     notes, df_tests, robust = basis.notes, None, None
@@ -53,4 +54,9 @@ def least_squares(problem: Problem) -> Estimate:
     )
 
 
-OLS = Method(least_squares, frozenset({"weights", "se", "lags", "cluster"}))
+OLS = Method(
+    least_squares,
+    frozenset({"weights", "se", "lags", "cluster"}),
+    LEAST_SQUARES._replace(is_ordinary=True),
+    fits_equations=True,
+)

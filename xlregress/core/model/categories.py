@@ -7,7 +7,8 @@ from unicodedata import normalize
 from xlregress.core.model.expression import Variable, render, variables
 from xlregress.core.model.specification import Model
 from xlregress.core.model.table import Sample
-from xlregress.vocabulary.errors import RegressionError, suggestion
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import suggestion
 
 
 class Coding(NamedTuple):

@@ -8,6 +8,7 @@ from xlregress.core.model.expression import Call, Expression, evaluate, render, 
 from xlregress.core.model.table import Sample, Table
 from xlregress.core.numerics.arrays import Array
 from xlregress.vocabulary.errors import NumericalError
+from xlregress.vocabulary.messages import Message
 
 _NEEDS = {
     "LN": "a logarithm needs values above 0",
@@ -35,9 +36,14 @@ def undefined(factors: Sequence[Expression], sample: Sample, row: int) -> Numeri
         f"{v.name} is {one_row.column(v.name)[0]:g}" for v in variables(*culprits)
     )
     return NumericalError(
-        f"{'*'.join(map(render, culprits))} cannot be computed in {sample.place(row)}, where "
-        f"{values or 'it is a constant'}: {need or 'the result is too large or not a number'}. "
-        + _CURE
+        Message(
+            "{term} cannot be computed in {row}, where {values}: {need}. {cure}",
+            term="*".join(map(render, culprits)),
+            row=sample.place(row),
+            values=values or "it is a constant",
+            need=need or "the result is too large or not a number",
+            cure=_CURE,
+        )
     )
 
 
@@ -46,7 +52,13 @@ def logarithm_of_y(sample: Sample) -> Array:
     if sample.y[row] <= 0:
         row = int(np.argmax(sample.y <= 0))
         raise NumericalError(
-            f"This model is fitted on LN({sample.y_name}), but {sample.y_name} is "
-            f"{sample.y[row]:g} in {sample.place(row)}: {_NEEDS['LN']}. {_CURE}"
+            Message(
+                "This model is fitted on LN({y}), but {y} is {value:g} in {row}: {need}. {cure}",
+                y=sample.y_name,
+                value=sample.y[row],
+                row=sample.place(row),
+                need=_NEEDS["LN"],
+                cure=_CURE,
+            )
         )
     return np.log(sample.y)

@@ -20,5 +20,10 @@ class Settings(NamedTuple):
     prior_sd: tuple[float, ...] = ()
     span: float | None = None
 
+    def changed(self) -> list[str]:
+        """The names, as users type them, of the options that are not at their defaults."""
+        fields = zip(self._fields, self, DEFAULTS, strict=True)
+        return [name.rstrip("_") for name, value, default in fields if value != default]
+
 
 DEFAULTS = Settings()

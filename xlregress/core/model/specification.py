@@ -29,6 +29,10 @@ class Model:
     # Which coefficients are reported as e^b, so that they are those of y = a·e^(bx) or a·b^x.
     exponentiated: Literal["none", "first", "all"] = "none"
 
+    @property
+    def exponentiated_terms(self) -> slice:
+        return slice({"none": 0, "first": 1, "all": None}[self.exponentiated])
+
     @cached_property
     def inputs(self) -> tuple[Variable, ...]:
         if self.equation is not None:
@@ -48,12 +52,14 @@ class Model:
 
 
 @lru_cache(maxsize=256)
-def family(name: str, columns: tuple[str, ...], unbent: frozenset[str] = frozenset()) -> Model:
-    """One of FAMILIES over all the columns. Those in `unbent`, such as categories, enter as is."""
+def family(name: str, columns: tuple[str, ...], kept_linear: frozenset[str] = frozenset()) -> Model:
+    """One of FAMILIES over all the columns. Those in `kept_linear` enter as they are."""
     terms = [
         (factor,)
         for column in columns
-        for factor in ([Variable(column)] if column in unbent else _bend(name, Variable(column)))
+        for factor in (
+            [Variable(column)] if column in kept_linear else _transformed(name, Variable(column))
+        )
     ]
     if name == "growth":
         return Model(name, tuple(terms), log_y=True, exponentiated="all")
@@ -62,7 +68,7 @@ def family(name: str, columns: tuple[str, ...], unbent: frozenset[str] = frozens
     return Model(name, tuple(terms))
 
 
-def _bend(name: str, x: Variable) -> list[Expression]:
+def _transformed(name: str, x: Variable) -> list[Expression]:
     if name in ("logarithmic", "power"):
         return [Call("LN", (x,))]
     if name == "hyperbolic":

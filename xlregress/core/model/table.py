@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlregress.core.numerics.arrays import Array, Indices, Mask, all_finite
+from xlregress.vocabulary.places import Origin, Place
 
 
 class Table(NamedTuple):
@@ -14,7 +15,7 @@ class Table(NamedTuple):
     names: tuple[str, ...]
     matrix: Array  # rows × names
     levels: Mapping[str, tuple[str, ...]] = {}
-    flags: frozenset[str] = frozenset()  # columns of yes and no, which no curve bends
+    flags: frozenset[str] = frozenset()  # columns of yes and no, which every model keeps linear
 
     def column(self, name: str) -> Array:
         return self.matrix[:, self.names.index(name)]
@@ -40,16 +41,6 @@ class Table(NamedTuple):
         return np.logical_not(np.isfinite(self.matrix).all(axis=1))
 
 
-class Origin(NamedTuple):
-    """How users would point at an observation, for messages."""
-
-    first: int = 1  # the number of the first observation, counting any header
-    word: str = "row"
-
-    def place(self, position: int) -> str:
-        return f"{self.word} {position + self.first}"
-
-
 class Sample(NamedTuple):
     """Complete observations, ready to fit."""
 
@@ -64,7 +55,7 @@ class Sample(NamedTuple):
     def positions(self) -> Indices:
         return np.arange(len(self.y)) if self.rows is None else self.rows
 
-    def place(self, index: int) -> str:
+    def place(self, index: int) -> Place:
         return self.origin.place(int(index if self.rows is None else self.rows[index]))
 
     def take(self, rows: Indices | slice) -> "Sample":

@@ -14,7 +14,7 @@ from xlregress.vocabulary.errors import RegressionError
 MOST_TERMS = 2_000
 
 
-class Column(NamedTuple):
+class DesignColumn(NamedTuple):
     """The product of some factors, in the rows that belong to some categories."""
 
     name: str
@@ -24,7 +24,7 @@ class Column(NamedTuple):
 
 
 class Expansion(NamedTuple):
-    columns: tuple[Column, ...]
+    columns: tuple[DesignColumn, ...]
     names: tuple[str, ...]
     chains: tuple[tuple[int, ...], ...]  # where x, x², x³... stand, for each x that has them all
 
@@ -69,7 +69,9 @@ def _level_choices(
         yield choices
 
 
-def _column(index: int, term: Term, codes: dict[str, int], codings: Mapping[str, Coding]) -> Column:
+def _column(
+    index: int, term: Term, codes: dict[str, int], codings: Mapping[str, Coding]
+) -> DesignColumn:
     names, factors = [], []
     for factor in term:
         if isinstance(factor, Variable) and factor.name in codes:
@@ -77,10 +79,10 @@ def _column(index: int, term: Term, codes: dict[str, int], codings: Mapping[str,
         else:
             names.append(render(factor, within=2 if len(term) > 1 else 0))
             factors.append(factor)
-    return Column("*".join(names), index, tuple(factors), tuple(codes.items()))
+    return DesignColumn("*".join(names), index, tuple(factors), tuple(codes.items()))
 
 
-def _chains(columns: Sequence[Column]) -> tuple[tuple[int, ...], ...]:
+def _chains(columns: Sequence[DesignColumn]) -> tuple[tuple[int, ...], ...]:
     found: dict[Expression, list[int]] = {}
     for j, column in enumerate(columns):
         if len(column.factors) == 1 and not column.categories:

@@ -66,7 +66,10 @@ def spread(values: Array, weights: Array | None = None) -> float:
 
 
 def triangular_factor(matrix: Array) -> Array:
-    """R of the QR decomposition. A tall matrix has that of its blocks' own, stacked."""
+    """The R factor of the QR decomposition.
+
+    The R factor of a tall matrix equals the R factor of its blocks' R factors, stacked.
+    """
     rows, width = matrix.shape
     if matrix.size > BLOCK_CELLS and rows > 32 * width:
         parts = row_blocks(rows, width, fewest=16 * width)

@@ -3,16 +3,28 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from xlregress.hosts.commands.picks import Picked, Request
+from xlregress.results.descriptive.association import correlation_tests, correlations
+from xlregress.results.descriptive.samples import descriptions, variance_test
+from xlregress.results.rendering import in_one_text
+from xlregress.results.table import ResultTable
+from xlregress.sheet.data.variables import Variables, read_variables
+from xlregress.sheet.language.honoured import READING, unheeded
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.messages import Function
 from xlregress.workbooks import Book, Column, Study, report
 from xlregress.workbooks.book import styles, tables
-from xlregress.workbooks.book.parts import Page
+from xlregress.workbooks.book.formulas import NOTES, WHOLE_TABLE, call, literal
+from xlregress.workbooks.book.parts import Order, Page
+from xlregress.workbooks.book.tables import is_numeric, strip
 from xlregress.workbooks.content import pages, sections
+from xlregress.workbooks.content.heat_map import heat_map
 from xlregress.workbooks.content.reporting import rows_without
 from xlregress.workbooks.content.templates import fits, new_points, scale
 from xlregress.workbooks.content.templates.form import Form
-from xlregress.workbooks.study import Answer, Given, call, is_numeric, literal
+from xlregress.workbooks.study import with_headers
 
 
 class _OnOwnData(Form):
@@ -21,27 +33,27 @@ class _OnOwnData(Form):
     def __init__(
         self, title: str, sheet: str, study: Study, request: Request, hint: str = ""
     ) -> None:
-        study.analysis  # noqa: B018  # fails with the reason, if there can be no fit
         book = Book(title, request.live, request.taken)
         super().__init__(book, study, len(study.xs), is_example=False)
         self._sheet, self._hint = sheet, hint
 
     def start(self, *_: Any, widths: Sequence[int] = sections.RESULT_WIDTHS, **__: Any) -> Page:
-        front = self.book.page(self._sheet, widths)
+        self.study.word(self.book, {Function.RESID: "Residuals"})
+        front = self.book.page(self._sheet, widths, Order.FRONT)
         front.title(f"{self.book.title}: {self.study.y.name}", self.study.source)
         if self.live:
             if self._hint:
                 front.text(self._hint, styles.PROSE)
-            notes = self.study.ask("REGFIT", "show=Notes")
-            front.text(notes.text, styles.ASIDE, notes.formula, lines=2)
+            formula = self.study.formula("REGFIT", NOTES)
+            front.text(in_one_text(self.study.fit_notes), styles.ASIDE, formula, lines=2)
         return front
 
     def inputs(self, columns: Sequence[Column], header_formula: str = "") -> tables.Strip:
         return super().inputs(columns)
 
     def built(self, build: Callable[[Form], None]) -> Book:
-        build(self)
-        self.book.arrange((self._sheet, "Scale", "Model", "Checks", "Residuals"))
+        with self.study.computing():
+            build(self)
         return self.book
 
 
@@ -78,34 +90,53 @@ def regression_scale(request: Request) -> Book:
     return form.built(scale.regression_scale)
 
 
+@np.errstate(all="ignore")
 def correlation(request: Request) -> Book:
     (data,) = request.table(data=0)
-    matrix = _ask(request, "REGCORREL", data=data)
-    book, page = _page(request, "Correlation", data.place, [170] + [94] * max(len(matrix.rows), 7))
-    pages.heat_map(page, matrix)
-    _notes(page, request, "REGCORRTEST", data=data)
-    tests = tables.strip(_ask(request, "REGCORRTEST", data=data), live=True)
+    variables = _variables(request, data=data)
+    matrix, pairs = (of(variables, request.chosen) for of in (correlations, correlation_tests))
+    widths = [170] + [94] * max(len(matrix.columns), 7)
+    book, page = _page(request, "Correlation", data.place, widths)
+    heat_map(page, matrix, _formula(request, "REGCORREL", WHOLE_TABLE, data=data))
+    _notes(page, request, pairs, _formula(request, "REGCORRTEST", NOTES, data=data))
+    tests = strip(
+        pairs, _formula(request, "REGCORRTEST", WHOLE_TABLE, data=data), page, keep_empty=True
+    )
     subtitle = "A pair whose limits hold zero is not shown to be correlated."
-    tables.table(pages.listed(book, "Pairs", "Each pair", subtitle, [tests]), [tests])
+    page = pages.listed(book, "Pairs", "Each pair", subtitle, [tests], Order.RESULTS)
+    tables.table(page, [tests])
     return book
 
 
+@np.errstate(all="ignore")
 def descriptive(request: Request) -> Book:
     (data,) = request.table(data=0)
-    return _one_table(request, "Descriptive statistics", "REGDESCRIBE", data=data)
+    result = descriptions(_variables(request, data=data), request.chosen.level)
+    return _one_table(request, "Descriptive statistics", result, "REGDESCRIBE", data=data)
 
 
+@np.errstate(all="ignore")
 def variances(request: Request) -> Book:
     (a,), (b,) = request.table(a=0), request.table(b=1)
-    return _one_table(request, "F-test of two variances", "REGVARTEST", a=a, b=b)
+    result = variance_test(_variables(request, a=a), _variables(request, b=b), request.chosen.level)
+    return _one_table(request, "F-test of two variances", result, "REGVARTEST", a=a, b=b)
 
 
-def _one_table(request: Request, title: str, function: str, **ranges: Picked) -> Book:
-    part = tables.strip(_ask(request, function, **ranges), live=True)
+def _variables(request: Request, **ranges: Picked) -> Variables:
+    grids = {role: with_headers(picked.columns) for role, picked in ranges.items()}
+    return read_variables(request.chosen._replace(labels=True), **grids)
+
+
+def _one_table(
+    request: Request, title: str, result: ResultTable, function: str, **ranges: Picked
+) -> Book:
     source = "; ".join(picked.place for picked in ranges.values())
-    book, page = _page(request, title, source, [200] + [120] * max(len(part.columns) - 1, 4))
-    tables.table(page, [part])
-    _notes(page, request, function, **ranges)
+    book, page = _page(request, title, source, [200] + [120] * max(len(result.columns) - 1, 4))
+    tables.table(
+        page,
+        [strip(result, _formula(request, function, WHOLE_TABLE, **ranges), page, keep_empty=True)],
+    )
+    _notes(page, request, result, _formula(request, function, NOTES, **ranges))
     return book
 
 
@@ -117,20 +148,14 @@ def _page(request: Request, title: str, source: str, widths: list[int]) -> tuple
     return book, page
 
 
-def _notes(page: Page, request: Request, function: str, **ranges: Picked) -> None:
-    notes = _call(request, function, "show=Notes", ranges)
+def _notes(page: Page, request: Request, result: ResultTable, formula: str) -> None:
     page.gap()
-    page.text(notes.text, styles.ASIDE, notes.formula, lines=2)
+    notes = [*result.notes, *unheeded(request.chosen, READING)]
+    page.text(in_one_text(notes), styles.ASIDE, formula, lines=2)
 
 
-def _ask(request: Request, function: str, **ranges: Picked) -> Answer:
-    answer = _call(request, function, "show=all; notes=no", ranges)
-    if not answer.rows:
-        raise RegressionError(_call(request, function, "show=Notes", ranges).text)
-    return answer
-
-
-def _call(request: Request, function: str, added: str, ranges: dict[str, Picked]) -> Answer:
-    typed = "; ".join(filter(None, (request.options, added)))
-    options = Given(f"labels=yes; {request.options_but_labels}; {added}", literal(typed))
-    return call(function, {name: p.given for name, p in ranges.items()} | {"options": options})
+def _formula(request: Request, function: str, added: str, **ranges: Picked) -> str:
+    options = literal("; ".join(filter(None, (request.options, added))))
+    return call(
+        function, {role: picked.ref for role, picked in ranges.items()} | {"options": options}
+    )

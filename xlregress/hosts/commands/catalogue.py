@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from xlregress.hosts.commands import analyses, suggestions
 from xlregress.hosts.commands.picks import Request
-from xlregress.hosts.commands.suggestions import Table
+from xlregress.hosts.commands.suggestions import Region
 from xlregress.workbooks import TEMPLATES, Book
 
 
-class Analysis(NamedTuple):
+class Command(NamedTuple):
     """A command that asks for ranges and adds sheets."""
 
     label: str
     tip: str
     prompts: tuple[str, ...]
-    suggest: Callable[[Table], list[list[int]]]  # the columns for each prompt
+    suggest: Callable[[Region], list[list[int]]]  # the columns for each prompt
     build: Callable[[Request], Book]
     settings: tuple[str, ...] = ("model", "level", "zero", "live", "options")  # those it heeds
 
@@ -30,21 +30,21 @@ _XS = "x, the predictors: one or more columns, with their headers"
 _NO_MODEL = ("level", "live", "options")
 
 ANALYSES = {
-    "regression": Analysis(
+    "regression": Command(
         "Regression",
         "A full report: findings in plain words, coefficients, charts, checks and residuals.",
         (_Y, _XS),
         suggestions.y_and_the_rest,
         analyses.regression,
     ),
-    "curves": Analysis(
+    "curves": Command(
         "Compare Curves",
         "Ranks six curves on the same data, and draws them side by side.",
         (_Y, "x, the predictor, with its header"),
         suggestions.y_and_one_x,
         analyses.curves,
     ),
-    "correlation": Analysis(
+    "correlation": Command(
         "Correlation",
         "A coloured correlation matrix, and a test of each pair.",
         ("Two or more columns, with their headers",),
@@ -52,7 +52,7 @@ ANALYSES = {
         analyses.correlation,
         _NO_MODEL,
     ),
-    "describe": Analysis(
+    "describe": Command(
         "Descriptive Statistics",
         "The mean, median, spread and shape of each column.",
         ("One or more columns, with their headers",),
@@ -60,7 +60,7 @@ ANALYSES = {
         analyses.descriptive,
         _NO_MODEL,
     ),
-    "ftest": Analysis(
+    "ftest": Command(
         "F-Test",
         "Whether two samples have the same variance. Regression gives the F test of an equation.",
         ("The first sample: one column", "The second sample: one column"),
@@ -68,14 +68,14 @@ ANALYSES = {
         analyses.variances,
         _NO_MODEL,
     ),
-    "forecast": Analysis(
+    "forecast": Command(
         "Forecast",
         "Forecasts with limits, for the rows that have x but no y and for any x that you type.",
         (_Y, _XS),
         suggestions.y_and_the_rest,
         analyses.forecast,
     ),
-    "scale": Analysis(
+    "scale": Command(
         "Regression Scale",
         "Norms of y at each x, such as weight for height, and each individual against them.",
         (_Y, "x, such as height: one column, with its header"),

@@ -24,9 +24,9 @@ _Y, _X, _XS = "Example!$A$2:$A$13", "Example!$B$2:$B$13", "Example!$B$2:$C$13"
 _SLOPE = f"SLOPE({_Y},{_X})"
 
 
-class Check(NamedTuple):
+class Trial(NamedTuple):
     label: str
-    trial: str
+    formula: str
     passed: str  # TRUE if it worked; {0} is the trial's first cell, and {1} the second of row 3
     size: tuple[int, int] | None = None  # of a Ctrl+Shift+Enter block
     only_in: str = ""
@@ -37,53 +37,53 @@ def _near(found: str, expected: str) -> str:
 
 
 _CHECKS = (
-    Check(
+    Trial(
         "A function agrees with the built-in FORECAST",
         f"REGFORECAST({_Y},{_X},10)",
         _near("{0}", f"FORECAST(10,{_Y},{_X})"),
     ),
-    Check(
+    Trial(
         "A table spills (it cannot in Excel 2019 or older)",
         f'REGFIT({_Y},{_X},,"notes=no")',
         _near("{1}", _SLOPE),
         only_in="Excel",
     ),
-    Check(
+    Trial(
         "A table fills a Ctrl+Shift+Enter block", f"REGFIT({_Y},{_X})", _near("{1}", _SLOPE), (3, 2)
     ),
-    Check(
+    Trial(
         "A failure is a real error value",
         f'REGSIGMA({_Y},{_X},"no such model")',
         "ERROR.TYPE({0})=3",
     ),
-    Check(
+    Trial(
         "An error value inside a table is real",
         f'REGFIT({_Y},CHOOSE({{1,2}},{_X},2*{_X}),,"show=Coefficient")',
         "ISNA(OFFSET({0},2,0))",
         (3, 1),
     ),
-    Check(
+    Trial(
         "#N/A in the data counts as missing",
         'REGSTATS(Example!$L$1:$L$13,Example!$B$1:$B$13,,"show=Observations")',
         "{0}=11",
     ),
-    Check(
+    Trial(
         "Whole columns",
         'REGSTATS(Example!$A:$A,Example!$B:$B,,"show=R Square")',
         _near("{0}", f"RSQ({_Y},{_X})"),
     ),
-    Check(
+    Trial(
         "Columns that are not adjacent",
         f'REGSTATS({_Y},(Example!$C$2:$C$13,{_X}),,"show=R Square")',
         _near("{0}", f"INDEX(LINEST({_Y},{_XS},1,1),3,1)"),
     ),
-    Check(
+    Trial(
         "REG.FTEST is ours, not the built-in FTEST",
         f'REG.FTEST({_Y},{_X},,"show=F")',
         _near("{0}", f"INDEX(LINEST({_Y},{_X},1,1),4,1)"),
         only_in="Excel",
     ),
-    Check(
+    Trial(
         "A report's live formulas agree with LINEST",
         f"INDEX(LINEST({_Y},{_XS}),1,2)",
         'COUNTIFS(Report!$B:$B,">"&({0}-0.000001),Report!$B:$B,"<"&({0}+0.000001))=1',
@@ -104,7 +104,7 @@ def self_test(host: str, host_version: str) -> tuple[Book, list[Area]]:
         trials.heading(check.label)
         trial = trials.area(0, *(check.size or (1, 1)))
         trials.row += 4
-        trials.calculate(trial, check.trial, is_array=bool(check.size))
+        trials.calculate(trial, check.formula, is_array=bool(check.size))
         corner = trial._replace(height=1, width=1)
         passed = check.passed.format(corner.ref, corner.row(2).column(1).ref)
         _verdict(page, check.label, f'IF(IFERROR({passed},FALSE),"pass","FAIL")')

@@ -7,12 +7,17 @@ from typing import NamedTuple
 
 from xlregress.sheet.cells.grids import used_rows
 from xlregress.sheet.cells.values import Grid
-from xlregress.sheet.language.options import options_without, read_options, refuse_formula_options
+from xlregress.sheet.language.options import (
+    Options,
+    options_without,
+    read_options,
+    refuse_formula_options,
+)
 from xlregress.sheet.locate.layout import lay_out
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.workbooks import Column, References, Study
+from xlregress.workbooks.book.formulas import literal
 from xlregress.workbooks.book.parts import Area
-from xlregress.workbooks.study import Given, literal, with_headers
 
 
 class Block(NamedTuple):
@@ -42,10 +47,6 @@ class Picked(NamedTuple):
     place: str  # the same, for people to read
     first_row: int
 
-    @property
-    def given(self) -> Given:
-        return Given(with_headers(self.columns), self.ref)
-
 
 class _Strip(NamedTuple):
     block: Block
@@ -64,6 +65,10 @@ class Request:
         read_options(self.options)
         refuse_formula_options(self.options)
 
+    @property
+    def chosen(self) -> Options:
+        return read_options(self.options)
+
     def table(self, **prompts: int) -> list[Picked]:
         """The columns of these prompts, which run side by side. None is used twice."""
         strips: dict[str, list[_Strip]] = {}
@@ -77,7 +82,7 @@ class Request:
         if len(set(map(len, grids.values()))) > 1:
             sizes = " but ".join(f"{role} has {len(grid):,}" for role, grid in grids.items())
             raise RegressionError(f"The ranges differ in rows: {sizes}. Select the same rows.")
-        layout = lay_out(grids, read_options(self.options).labels)
+        layout = lay_out(grids, self.chosen.labels)
         lead = next(iter(layout.columns.values()))
         end = max(map(used_rows, grids.values()))
         start = lead.origin.first - 1 - layout.gap if lead.labelled else 0
@@ -107,7 +112,7 @@ class Request:
     @property
     def options_but_labels(self) -> str:
         """Columns that have been picked always carry a name, whatever their cells had."""
-        if read_options(self.options).labels is None:
+        if self.chosen.labels is None:
             return self.options
         return options_without(self.options, "labels")
 

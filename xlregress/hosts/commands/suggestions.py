@@ -19,25 +19,25 @@ from xlregress.workbooks.book.parts import Area
 _IDENTIFIER = re.compile(r"(?i)(?:.*[ _])?id|no\.?|nr\.?|#|№|row|obs\.?|index")
 
 
-class Table(NamedTuple):
+class Region(NamedTuple):
     numeric: list[int]  # the sheet's columns that hold figures, from 0
     active: int  # the one of them that the user is in, or else the last
 
 
-def y_and_the_rest(table: Table) -> list[list[int]]:
+def y_and_the_rest(table: Region) -> list[list[int]]:
     return [[table.active], [column for column in table.numeric if column != table.active]]
 
 
-def y_and_one_x(table: Table) -> list[list[int]]:
+def y_and_one_x(table: Region) -> list[list[int]]:
     y, others = y_and_the_rest(table)
     return [y, sorted(others, key=lambda column: abs(column - table.active))[:1]]
 
 
-def every_column(table: Table) -> list[list[int]]:
+def every_column(table: Region) -> list[list[int]]:
     return [table.numeric]
 
 
-def suggested(region: Block, active: int, choose: Callable[[Table], list[list[int]]]) -> list[str]:
+def suggested(region: Block, active: int, choose: Callable[[Region], list[list[int]]]) -> list[str]:
     """An address, such as B1:B9,D1:D9, for each prompt; none if the region holds no table."""
     rows = mended(region.rows, holding_other_than(float, str, type(None)), _as_in_a_file)
     heading = find_heading(rows, ())
@@ -60,7 +60,7 @@ def suggested(region: Block, active: int, choose: Callable[[Table], list[list[in
             Area("", region.top + top, left, end - top, width).address
             for left, width in runs(chosen)
         )
-        for chosen in choose(Table(columns, active if active in columns else columns[-1]))
+        for chosen in choose(Region(columns, active if active in columns else columns[-1]))
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from xlregress.hosts.commands import catalogue
-from xlregress.hosts.commands.catalogue import Analysis, Tool
+from xlregress.hosts.commands.catalogue import Command, Tool
 from xlregress.workbooks.content.templates.form import LEVELS, MODELS
 
 _NAMESPACE = "http://schemas.microsoft.com/office/2009/07/customui"
@@ -60,7 +60,7 @@ def _settings(group: Element) -> None:
             SubElement(box, "item", id=f"{name}{number}", label=choice)
 
 
-def _control(parent: Element, kind: str, name: str, entry: Analysis | Tool, **rest: str) -> Element:
+def _control(parent: Element, kind: str, name: str, entry: Command | Tool, **rest: str) -> Element:
     picture = {"imageMso": _PICTURES[name]} if name in _PICTURES else {}
     texts = {"label": entry.label, "screentip": entry.label, "supertip": entry.tip}
     return SubElement(parent, kind, {"id": name, **texts, **picture, **rest})

@@ -5,23 +5,25 @@ import numpy as np
 from xlregress.core.descriptive import correlation
 from xlregress.core.descriptive.correlation import Association
 from xlregress.core.numerics.distributions import normal_quantile, t_two_sided
-from xlregress.results.cells import Column, as_cell
-from xlregress.results.table import Output, from_columns, percent
+from xlregress.results.table import ResultColumn, ResultTable
 from xlregress.results.thresholds import strength
 from xlregress.sheet.data.variables import Variables
 from xlregress.sheet.language.options import Options
-from xlregress.vocabulary.errors import RegressionError, listing
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.messages import Message, Text
+from xlregress.vocabulary.phrases import listing
 
 # Fisher's z has variance a/(n − b); the figures for ranks are Fieller, Hartley and Pearson's.
 _Z_VARIANCE = {"spearman": (1.06, 3), "kendall": (0.437, 4)}
 
 
-def correlations(data: Variables, options: Options, one_pair: bool) -> Output:
+def correlations(data: Variables, options: Options) -> ResultTable:
     result = _correlate(data, options.correlation)
-    return _matrix(data, result, _notes(data, result, options.correlation), one_pair)
+    return _matrix(data, result, _notes(data, result, options.correlation))
 
 
-def covariances(data: Variables, options: Options, one_pair: bool) -> Output:
+def covariances(data: Variables, options: Options) -> ResultTable:
     result = correlation.covariance(data.values, options.sample)
     divisor = (
         "These are sample covariances, divided by n − 1."
@@ -29,11 +31,11 @@ def covariances(data: Variables, options: Options, one_pair: bool) -> Output:
         else "These are population covariances, divided by n as in the ToolPak; sample=yes "
         "divides by n − 1."
     )
-    return _matrix(data, result, (*_notes(data, result, "covariance"), divisor), one_pair)
+    return _matrix(data, result, (*_notes(data, result, "covariance"), divisor))
 
 
-def correlation_tests(data: Variables, options: Options) -> Output:
-    kind, at = options.correlation, percent(options.level)
+def correlation_tests(data: Variables, options: Options) -> ResultTable:
+    kind = options.correlation
     result = _correlate(data, kind)
     first, second = np.triu_indices(len(data.names), 1)
     r, n = result.values[first, second], result.counts[first, second]
@@ -50,19 +52,19 @@ def correlation_tests(data: Variables, options: Options) -> Output:
         variance / np.where(size > lost, size - lost, np.nan)
     )
     names, z = np.array(data.names, dtype=object), np.arctanh(r)
-    columns: dict[str, Column] = {
-        "Variable 1": names[first],
-        "Variable 2": names[second],
-        "r": r,
-        "n": n,
-        "Standard Error": errors,
-        "t Stat": t,
-        "P-value": p_values,
-        f"Lower {at}": np.tanh(z - margin),
-        f"Upper {at}": np.tanh(z + margin),
-        "Strength": [value if np.isnan(value) else strength(value) for value in r.tolist()],
+    columns: dict[Key, ResultColumn] = {
+        Field.FIRST_VARIABLE: names[first],
+        Field.SECOND_VARIABLE: names[second],
+        Field.R: r,
+        Field.N: n,
+        Field.STANDARD_ERROR: errors,
+        Field.T_STAT: t,
+        Field.P_VALUE: p_values,
+        Field.LOWER: np.tanh(z - margin),
+        Field.UPPER: np.tanh(z + margin),
+        Field.STRENGTH: [value if np.isnan(value) else strength(value) for value in r.tolist()],
     }
-    return from_columns(columns, notes)
+    return ResultTable(columns, notes, options.level)
 
 
 def _correlate(data: Variables, kind: str) -> Association:
@@ -77,12 +79,13 @@ def _correlate(data: Variables, kind: str) -> Association:
     return by_kind.get(kind, correlation.pearson)(data.values)
 
 
-def _matrix(data: Variables, result: Association, notes: tuple[str, ...], pair: bool) -> Output:
-    bare = as_cell(result.values[0, 1]) if pair and len(data.names) == 2 else None
-    return Output(("", *data.names), (data.names, *result.values), notes, bare=bare)
+def _matrix(data: Variables, result: Association, notes: tuple[Text, ...]) -> ResultTable:
+    columns: dict[Key, ResultColumn] = {Field.CORNER: data.names}
+    columns.update(zip(map(Field.VARIABLE.of, data.names), result.values, strict=True))
+    return ResultTable(columns, notes, named_rows=True)
 
 
-def _notes(data: Variables, result: Association, kind: str) -> tuple[str, ...]:
+def _notes(data: Variables, result: Association, kind: str) -> tuple[Text, ...]:
     notes, rows = data.notes, data.values.shape[1]
     fewest, most = int(result.counts.min()), int(result.counts.max())
     if fewest < rows and kind == "partial":
@@ -91,5 +94,10 @@ def _notes(data: Variables, result: Association, kind: str) -> tuple[str, ...]:
         notes += (f"Missing cells were dropped pair by pair, leaving {fewest:,} to {most:,} rows.",)
     undefined = [name for j, name in enumerate(data.names) if np.isnan(result.values[j, j])]
     if undefined:
-        notes += (f"#N/A marks too few values or no variation in: {listing(undefined)}.",)
+        notes += (
+            Message(
+                "{undefined} marks too few values or no variation in: {names}.",
+                names=listing(undefined),
+            ),
+        )
     return notes

@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from xlregress.core.numerics.arrays import Array
-from xlregress.results.cells import lined_up
-from xlregress.results.table import Output
+from xlregress.results.table import ResultTable, lined_up
 from xlregress.sheet.cells.grids import (
     as_grid,
     column_names,
@@ -18,13 +17,15 @@ from xlregress.sheet.cells.grids import (
 from xlregress.sheet.cells.values import Cell, Cells, Grid
 from xlregress.sheet.data.scalars import positive_argument
 from xlregress.sheet.data.variables import Variables
-from xlregress.vocabulary.errors import RegressionError, listing
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.phrases import listing
 
 MOST_CRITERIA = 200
 SIGNS = {">": 1.5, ">=": 1.25, "≥": 1.25, "=": 1.0, "<=": 0.75, "≤": 0.75, "<": 0.5}
 
 
-def priorities(comparisons: Cells, scores: Variables | None) -> Output:
+def priorities(comparisons: Cells, scores: Variables | None) -> ResultTable:
     names, body = _labels_and_body(as_grid(comparisons))
     places = [[f"The comparison of {a} with {b}" for b in names] for a in names]
     given = np.array([list(map(_judgement, *pair)) for pair in zip(body, places, strict=True)])
@@ -36,14 +37,15 @@ def priorities(comparisons: Cells, scores: Variables | None) -> Output:
         )
     values, vectors = np.linalg.eig(matrix)
     principal = np.abs(vectors[:, values.real.argmax()])
-    table = Output(("Criterion", "Priority"), (names, principal / principal.sum()))
+    shares = principal / principal.sum()
+    table = ResultTable({Field.CRITERION: names, Field.PRIORITY: shares}, named_rows=True)
     if scores is None:
         return table
-    composite = np.asarray(table.columns[1]) @ _matched(scores, names)
+    composite = shares @ _matched(scores, names)
     known = np.flatnonzero(~np.isnan(composite))
     # No notes, so that the column can serve as x beside the data.
     column_of_scores = lined_up(composite[known], known, len(composite))
-    return Output(("Composite",), (column_of_scores,), named_rows=False, further=[table])
+    return ResultTable({Field.COMPOSITE: column_of_scores}, further=[table])
 
 
 def _is_label(cell: Cell) -> bool:

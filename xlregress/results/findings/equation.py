@@ -21,9 +21,10 @@ from xlregress.core.model.expression import (
     render,
 )
 from xlregress.core.model.specification import as_power
-from xlregress.core.model.terms import Column
+from xlregress.core.model.terms import DesignColumn
 from xlregress.core.numerics.arrays import Array, spread
-from xlregress.vocabulary.errors import RegressionError, listing
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import listing
 
 EXCEL_DIGITS = 15
 _FAITHFUL = 1e-6  # how far a printed equation may stray from the fit, in standard deviations of y
@@ -72,52 +73,48 @@ def _excel_name(header: str) -> str:
 
 def _right_side(fit: Fit, spell: Spell, digits: int | None) -> str | None:
     estimate = fit.estimate
-    tolerance = _FAITHFUL * spread(fit.problem.response) / math.sqrt(fit.observations)
+    tolerance = _FAITHFUL * spread(fit.response.values) / math.sqrt(fit.observations)
     if fit.model.equation is not None:
         text = _with_parameters(fit, fit.model.equation, spell, digits, tolerance)
-        return f"EXP({text})" if fit.log_scale else text
+        return fit.response.inverse_link_text(text)
     if estimate.design is None:
         return None
-    design, values, centres = estimate.design, _linear_coefficients(fit), {}
-    reach = _reach(design, fit, centred=False)
-    if design.centres and estimate.coordinates and _digits(values, reach, tolerance) > EXCEL_DIGITS:
+    design, centres = estimate.design, {}
+    values = fit.response.linear_coefficients(estimate.coefficients)
+    largest = _largest_values(design, fit, centred=False)
+    if (
+        design.centres
+        and estimate.coordinates
+        and _digits(values, largest, tolerance) > EXCEL_DIGITS
+    ):
         # Powers of a year or a date cancel beyond any cell's digits; powers of x − c do not.
-        centres, reach = design.centres, _reach(design, fit, centred=True)
+        centres, largest = design.centres, _largest_values(design, fit, centred=True)
         values = estimate.coordinates.centred_coefficients()
     names = [""] * design.intercept
     names += [_column_text(c, design, centres.get(j), spell) for j, c in enumerate(design.columns)]
     if fit.model.exponentiated != "none" and np.nanmax(np.abs(values)) < 700:
-        return _curve(fit, values, names, digits or _digits(values, reach, tolerance, fit), spell)
-    text = _sum(values, names, digits or _digits(values, reach, tolerance))
-    return f"EXP({text})" if fit.model.log_y else text
+        return _curve(fit, values, names, digits or _digits(values, largest, tolerance, fit), spell)
+    text = _sum(values, names, digits or _digits(values, largest, tolerance))
+    return fit.response.inverse_link_text(text)
 
 
-def _linear_coefficients(fit: Fit) -> Array:
-    """Those that multiply the design's columns, also where a curve was fitted on y itself."""
-    values = fit.estimate.coefficients.copy()
-    if fit.model.log_y and not fit.log_scale:
-        chosen = values if fit.model.exponentiated == "all" else values[:1]
-        np.log(np.abs(chosen), out=chosen)
-    return values
-
-
-def _reach(design: Design, fit: Fit, centred: bool) -> Array:
+def _largest_values(design: Design, fit: Fit, centred: bool) -> Array:
     """The largest size of each column, by which an error in its coefficient is multiplied."""
-    reach = np.maximum(design.matrix.max(axis=0), -design.matrix.min(axis=0))
+    largest = np.maximum(design.matrix.max(axis=0), -design.matrix.min(axis=0))
     for j in () if centred else design.centres:
-        reach[j] = np.abs(values_of(design.columns[j].factors[0], fit.sample.x)).max()
-    return np.concatenate([[1.0] * design.intercept, reach])
+        largest[j] = np.abs(values_of(design.columns[j].factors[0], fit.sample.x)).max()
+    return np.concatenate([[1.0] * design.intercept, largest])
 
 
 def _rounded(values: Array, digits: int) -> Array:
     return np.array([float(f"{value:.{digits}g}") for value in values.tolist()])
 
 
-def _digits(values: Array, reach: Array, tolerance: float, curve: Fit | None = None) -> int:
+def _digits(values: Array, largest: Array, tolerance: float, curve: Fit | None = None) -> int:
     """The fewest digits that keep within the tolerance; a curve prints e^b for some b."""
-    printed = 0 if curve is None else len(values) if curve.model.exponentiated == "all" else 1
+    printed = 0 if curve is None else len(values[curve.model.exponentiated_terms])
     shown = []  # each printed number, and how far an error of 1 in it moves the fit
-    for j, (value, size) in enumerate(zip(values.tolist(), reach.tolist(), strict=True)):
+    for j, (value, size) in enumerate(zip(values.tolist(), largest.tolist(), strict=True)):
         if not math.isnan(value):
             shown.append(
                 (math.exp(value), size / math.exp(value)) if j < printed else (value, size)
@@ -133,7 +130,7 @@ def _digits(values: Array, reach: Array, tolerance: float, curve: Fit | None = N
     return 17
 
 
-def _column_text(column: Column, design: Design, centre: float | None, spell: Spell) -> str:
+def _column_text(column: DesignColumn, design: Design, centre: float | None, spell: Spell) -> str:
     factors = column.factors
     if centre is not None:
         base, power = as_power(factors[0])
@@ -162,7 +159,7 @@ def _sum(values: Array, names: Sequence[str], digits: int) -> str:
 def _curve(fit: Fit, values: Array, names: Sequence[str], digits: int, spell: Spell) -> str:
     """a·e^(bx), a·b^x or a·x^b."""
     assert fit.estimate.design is not None
-    sign = 1.0 if fit.log_scale else np.sign(fit.coefficients[0])
+    sign = np.sign(fit.coefficients[0])
     parts, exponents = [number_text(sign * math.exp(values[0]), digits)], []
     for j, column in enumerate(fit.estimate.design.columns, 1):
         logged = column.factors[0] if column.factors else None

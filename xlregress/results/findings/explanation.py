@@ -11,21 +11,25 @@ from xlregress.core.inference.effects import Slope, slopes_at_means
 from xlregress.core.inference.goodness import Goodness
 from xlregress.core.model.design import Design
 from xlregress.core.model.expression import Call, Variable, is_comparison, variables
-from xlregress.core.model.terms import Column
+from xlregress.core.model.settings import DEFAULTS
+from xlregress.core.model.specification import DEGREES
+from xlregress.core.model.terms import DesignColumn
 from xlregress.results import thresholds
-from xlregress.results.findings.checks import NOT_RUN, PROBLEM, checks
+from xlregress.results.findings.checks import Verdict, checks
 from xlregress.results.findings.equation import equation_text
-from xlregress.results.table import Output, from_columns, percent
+from xlregress.results.table import ResultTable
 from xlregress.sheet.data.analysis import Analysis
-from xlregress.vocabulary.errors import count, listing
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Function, Message, Text
+from xlregress.vocabulary.phrases import count, listing, percent
 
 MOST_TERMS_EXPLAINED = 12
 LONGEST_EQUATION = 400
 
 
-def explanation(analysis: Analysis) -> Output:
+def explanation(analysis: Analysis) -> ResultTable:
     fit, level = analysis.fit, analysis.options.level
-    sentences = [
+    sentences: list[Text] = [
         _opening(fit),
         *_meanings(fit, level),
         *_quality(fit, level),
@@ -33,7 +37,7 @@ def explanation(analysis: Analysis) -> Output:
         f"This describes how the values go together. It does not show that changing "
         f"{listing((v.name for v in fit.model.inputs), 3, 'or')} would change {fit.sample.y_name}.",
     ]
-    return from_columns({"Findings": sentences}, analysis.notes)
+    return ResultTable({Field.FINDINGS: sentences}, analysis.notes)
 
 
 def figure(value: float, digits: int = 4) -> str:
@@ -47,18 +51,21 @@ def figure(value: float, digits: int = 4) -> str:
 
 def _opening(fit: Fit) -> str:
     rows, equation = count(fit.observations, "observation"), equation_text(fit)
-    method = "" if fit.settings.method == "ols" else f" by the {fit.settings.method} method"
+    method = (
+        "" if fit.settings.method == DEFAULTS.method else f" by the {fit.settings.method} method"
+    )
     if equation is None or len(equation) > LONGEST_EQUATION:
         return f"{fit.sample.y_name} was fitted to {rows}{method}."
     return f"The equation fitted to {rows}{method} is {equation}."
 
 
-def _meanings(fit: Fit, level: float) -> Iterator[str]:
+def _meanings(fit: Fit, level: float) -> Iterator[Text]:
     design, limits = fit.estimate.design, fit.conf_int(level) if fit.terms else np.empty((0, 2))
     explained: set[str] = set()
-    if design is None or (fit.model.log_y and not fit.log_scale):
-        for term, value, (lower, upper) in zip(fit.terms, fit.coefficients, limits, strict=True):
-            kind = "parameter" if fit.model.equation or term == "a" else "coefficient of"
+    if design is None or not fit.response.is_linear_in_terms:
+        rows = zip(fit.terms, fit.coefficients, limits, strict=True)
+        for j, (term, value, (lower, upper)) in enumerate(rows):
+            kind = "parameter" if fit.model.equation or j == 0 else "coefficient of"
             if not math.isnan(value):
                 yield f"The {kind} {term} is {figure(value)}{_between(lower, upper, level, '')}."
     else:
@@ -75,7 +82,11 @@ def _meanings(fit: Fit, level: float) -> Iterator[str]:
         for j in sorted(strongest[:MOST_TERMS_EXPLAINED]):
             yield _meaning(fit, design, j, limits[j + design.intercept], level)
         if len(known) > MOST_TERMS_EXPLAINED:
-            yield f"REGFIT lists {count(len(known) - MOST_TERMS_EXPLAINED, 'weaker term')} too."
+            yield Message(
+                "{fit} lists {rest} too.",
+                fit=Function.FIT,
+                rest=count(len(known) - MOST_TERMS_EXPLAINED, "weaker term"),
+            )
     rest = [v.name for v in fit.model.inputs if v.name not in explained][:MOST_TERMS_EXPLAINED]
     slopes = slopes_at_means(fit) if rest else {}
     yield from (_varying(fit, name, slopes.get(name)) for name in rest)
@@ -85,7 +96,7 @@ def _simple_columns(design: Design) -> list[int]:
     """Those whose coefficient means something alone: x, LN(x), a test or a category."""
     uses = Counter(v for term in design.model.terms for v in variables(*term))
 
-    def is_simple(column: Column) -> bool:
+    def is_simple(column: DesignColumn) -> bool:
         factor, *others = design.model.terms[column.term]
         is_log = isinstance(factor, Call) and factor.function == "LN"
         inner = factor.arguments[0] if isinstance(factor, Call) and is_log else factor
@@ -96,7 +107,7 @@ def _simple_columns(design: Design) -> list[int]:
 
 
 def _meaning(fit: Fit, design: Design, j: int, limits: np.ndarray, level: float) -> str:
-    column, y = design.columns[j], fit.sample.y_name
+    column, y, is_small_step = design.columns[j], fit.sample.y_name, False
     values = np.array([fit.estimate.coefficients[j + design.intercept], *limits])
     if column.categories:
         name, code = column.categories[0]
@@ -108,13 +119,11 @@ def _meaning(fit: Fit, design: Design, j: int, limits: np.ndarray, level: float)
         subject = f"{column.name} being TRUE"
     elif isinstance(factor := column.factors[0], Call):
         subject = f"A 1% rise in {variables(factor)[0].name}"
-        values = values * 0.01
+        values, is_small_step = values * 0.01, True
     else:
         subject = f"Each extra unit of {column.name}"
-    unit = "%" if fit.log_scale else ""
-    about = "about " if subject.startswith("A 1%") else ""
-    if fit.log_scale:
-        values = 100 * (values if about else np.expm1(values))
+    values, unit = fit.response.change(values, is_small_step), fit.response.change_unit
+    about = "about " if is_small_step else ""
     if not np.isfinite(values[0]):
         return f"{subject} multiplies {y} beyond any number; express it in smaller units."
     change = f"{about}{figure(abs(values[0]))}{unit} {'higher' if values[0] > 0 else 'lower'}"
@@ -132,23 +141,32 @@ def _between(lower: float, upper: float, level: float, unit: str) -> str:
     return f" ({percent(level)} interval {figure(lower)}{unit} to {figure(upper)}{unit})"
 
 
-def _varying(fit: Fit, name: str, slope: Slope | None) -> str:
+def _varying(fit: Fit, name: str, slope: Slope | None) -> Text:
     y = fit.sample.y_name
     if slope is None or not 0 < abs(slope.slope) < math.inf:
-        return f"How {y} changes with {name} is not one figure; REGFORECAST gives it at any point."
+        return Message(
+            "How {y} changes with {x} is not one figure; {forecast} gives it at any point.",
+            y=y,
+            x=name,
+            forecast=Function.FORECAST,
+        )
     text = (
         f"How {y} changes with {name} is not constant. At the mean {name} of {figure(slope.at)}, "
         f"{y} {'rises' if slope.slope > 0 else 'falls'} by {figure(abs(slope.slope))} per unit."
     )
-    if fit.model.name in ("quadratic", "poly2") and {name, f"{name}^2"} <= set(fit.terms):
-        b, c = (fit.coefficients[fit.terms.index(term)] for term in (name, f"{name}^2"))
+    design = fit.estimate.design
+    powers = (
+        [] if design is None else [c for c in design.chains if design.columns[c[0]].name == name]
+    )
+    if design and powers and DEGREES.get(fit.model.name) == 2:
+        b, c = fit.coefficients[np.add(powers[0], design.intercept)]
         known = fit.sample.x.column(name)
         if known.min() < -b / (2 * c) < known.max():
             text += f" It is {'lowest' if c > 0 else 'highest'} at {figure(-b / (2 * c), 6)}."
     return text
 
 
-def _quality(fit: Fit, level: float) -> Iterator[str]:
+def _quality(fit: Fit, level: float) -> Iterator[Text]:
     good, y = Goodness(fit), fit.sample.y_name
     share = good.r_squared_of_y
     if share >= 0:
@@ -160,7 +178,11 @@ def _quality(fit: Fit, level: float) -> Iterator[str]:
             f"relationship is {thresholds.strength(math.sqrt(share))}."
         )
     elif share < 0:
-        yield f"The model fits worse than the plain mean of {y} would. Try others with REGCOMPARE."
+        yield Message(
+            "The model fits worse than the plain mean of {y} would. Try others with {compare}.",
+            y=y,
+            compare=Function.COMPARE,
+        )
     if not math.isnan(p := fit.f_p_value):
         alpha, p_text = percent(1 - level), "p < 0.001" if p < 0.001 else f"p = {figure(p, 3)}"
         evidence = f"at the {alpha} level (F = {figure(fit.f_stat)}, {p_text})"
@@ -179,11 +201,15 @@ def _quality(fit: Fit, level: float) -> Iterator[str]:
         )
 
 
-def _worries(analysis: Analysis) -> list[str]:
+def _worries(analysis: Analysis) -> list[Text]:
     results = checks(analysis)
-    problems = [f"{c.name}: {c.advice}" for c in results if c.verdict == PROBLEM]
+    problems: list[Text] = [
+        Message("{check}: {advice}", check=check.name, advice=check.advice)
+        for check in results
+        if check.verdict is Verdict.PROBLEM
+    ]
     if problems:
         return problems
-    if any(check.verdict == NOT_RUN for check in results):
-        return ["Not every assumption could be checked; REGCHECK says why."]
-    return ["REGCHECK finds nothing to worry about."]
+    if any(check.verdict is Verdict.NOT_RUN for check in results):
+        return [Message("Not every assumption could be checked; {it} says why.", it=Function.CHECK)]
+    return [Message("{it} finds nothing to worry about.", it=Function.CHECK)]

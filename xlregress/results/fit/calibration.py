@@ -6,16 +6,18 @@ from xlregress.core.inference.calibration import invert
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array
 from xlregress.core.numerics.distributions import t_critical
-from xlregress.results.cells import Column
-from xlregress.results.table import Output, from_columns, percent
+from xlregress.results.table import ResultColumn, ResultTable
 from xlregress.sheet.cells.columns import Columns
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.sheet.data.new_points import NewPoints, forecast
 from xlregress.sheet.data.new_values import NewValues
-from xlregress.vocabulary.errors import RegressionError, listing
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.messages import Message
+from xlregress.vocabulary.phrases import listing
 
 
-def inverse(analysis: Analysis, readings: NewValues) -> Output:
+def inverse(analysis: Analysis, readings: NewValues) -> ResultTable:
     fit, options, new_y = analysis.fit, analysis.options, readings.values
     names = tuple(variable.name for variable in fit.model.inputs)
     if len(names) > 1 or names[0] in fit.sample.x.levels:
@@ -30,28 +32,29 @@ def inverse(analysis: Analysis, readings: NewValues) -> Output:
         averaged = prediction._replace(weights=prediction.weights * options.replicates)
         return prediction.means, t * averaged.errors
 
-    targets = np.log(new_y) if fit.log_scale else new_y
+    targets = fit.response.link(new_y)
     found, notes = (
         invert(band, fit.sample.x.column(names[0]), targets),
         analysis.notes + readings.notes,
     )
     solved = ~np.isnan(found.x)
     if found.ambiguous.any():
-        notes += ("x is #N/A where the curve takes that y twice within the data.",)
+        notes += (Message("x is {undefined} where the curve takes that y twice within the data."),)
     if (~solved & ~found.ambiguous & ~np.isnan(new_y)).any():
-        notes += ("x is #N/A where the curve never reaches that y.",)
+        notes += (Message("x is {undefined} where the curve never reaches that y."),)
     if np.isnan(found.lower + found.upper)[solved].any():
         unweighted = isinstance(analysis.dataset.weights, Columns) and not options.new_weight
         notes += (
             "Limits need the weight of a new reading: add the option new_weight."
             if unweighted
-            else "A limit is #N/A where there is no prediction band, or it does not bound x.",
+            else Message(
+                "A limit is {undefined} where there is no prediction band, or it does not bound x."
+            ),
         )
-    at = percent(options.level)
-    columns: dict[str, Column] = {
-        "x": found.x,
-        f"Lower {at}": found.lower,
-        f"Upper {at}": found.upper,
-        "Extrapolated": found.extrapolated,
+    columns: dict[Key, ResultColumn] = {
+        Field.X: found.x,
+        Field.LOWER: found.lower,
+        Field.UPPER: found.upper,
+        Field.EXTRAPOLATED: found.extrapolated,
     }
-    return from_columns(columns, notes)
+    return ResultTable(columns, notes, options.level)

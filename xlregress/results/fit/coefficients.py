@@ -3,42 +3,33 @@
 import math
 
 from xlregress.core.fitting.fit import Fit
-from xlregress.results.table import Output, percent
+from xlregress.core.fitting.response import Topic
+from xlregress.results.table import ResultColumn, ResultTable
 from xlregress.sheet.data.analysis import Analysis
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.messages import Text
 
 
-def coefficients(analysis: Analysis) -> Output:
+def coefficients(analysis: Analysis) -> ResultTable:
     fit, level = analysis.fit, analysis.options.level
-    limits, at = fit.conf_int(level).T, percent(level)
-    return Output(
-        (
-            "Term",
-            "Coefficient",
-            "Standard Error",
-            "t Stat",
-            "P-value",
-            f"Lower {at}",
-            f"Upper {at}",
-        ),
-        (fit.terms, fit.coefficients, fit.std_errors, fit.t_stats, fit.p_values, *limits),
-        analysis.notes + scale_notes(fit),
-    )
+    lower, upper = fit.conf_int(level).T
+    columns: dict[Key, ResultColumn] = {
+        Field.TERM: fit.terms,
+        Field.COEFFICIENT: fit.coefficients,
+        Field.STANDARD_ERROR: fit.std_errors,
+        fit.profile.statistic: fit.t_stats,
+        Field.P_VALUE: fit.p_values,
+        Field.LOWER: lower,
+        Field.UPPER: upper,
+    }
+    return ResultTable(columns, analysis.notes + scale_notes(fit), level, named_rows=True)
 
 
-def scale_notes(fit: Fit) -> tuple[str, ...]:
-    if not fit.log_scale:
-        return ()
-    on_logs = f"The model was fitted on LN({fit.sample.y_name})"
-    if fit.model.exponentiated == "none":
-        return (f"{on_logs}, so the coefficients and tests are on the log scale.",)
-    notes = (
-        f"{on_logs}: coefficients and limits are those of the curve itself, while standard errors "
-        "and tests are on the log scale.",
-    )
-    if fit.terms and math.isnan(fit.coefficients[0]):
-        return (
-            *notes,
-            f"a is EXP({fit.estimate.coefficients[0]:.10g}), beyond what a cell can hold. "
-            "Forecasts are not affected; to see a, count x from a nearer origin.",
+def scale_notes(fit: Fit) -> tuple[Text, ...]:
+    notes, estimated = fit.response.caveats(Topic.COEFFICIENTS), fit.estimate.coefficients
+    if fit.terms and math.isnan(fit.coefficients[0]) and not math.isnan(estimated[0]):
+        notes += (
+            f"a is EXP({estimated[0]:.10g}), beyond what a cell can hold. Forecasts are not "
+            "affected; to see a, count x from a nearer origin.",
         )
     return notes

@@ -4,14 +4,18 @@ import math
 
 from xlregress.core.inference.effects import slopes_at_means, term_effects
 from xlregress.core.model.expression import is_comparison, variables
-from xlregress.core.model.terms import Column
-from xlregress.results.table import Output, from_rows
+from xlregress.core.model.terms import DesignColumn
+from xlregress.results.table import ResultTable, from_rows
 from xlregress.sheet.data.analysis import Analysis
+from xlregress.vocabulary.fields import Field
 
-HEADER = ("Term", "Elasticity", "Standardized coefficient", "Partial correlation", "VIF")
+_COLUMNS = (
+    Field.TERM, Field.ELASTICITY, Field.STANDARDIZED_COEFFICIENT, Field.PARTIAL_CORRELATION,
+    Field.VIF,
+)  # fmt: skip
 
 
-def effects(analysis: Analysis) -> Output:
+def effects(analysis: Analysis) -> ResultTable:
     fit, notes = analysis.fit, analysis.notes
     slopes = slopes_at_means(fit).items()
     elasticities = {name: s.elasticity for name, s in slopes if name not in fit.sample.x.flags}
@@ -21,7 +25,7 @@ def effects(analysis: Analysis) -> Output:
             (v.name, elasticities.get(v.name, math.nan), *[math.nan] * 3) for v in fit.model.inputs
         ]
         return from_rows(
-            HEADER, rows, (*notes, "Only elasticities are defined without linear terms.")
+            _COLUMNS, rows, (*notes, "Only elasticities are defined without linear terms.")
         )
     owners = [sole_variable(column) for column in design.columns]
     numeric = [owner for owner in owners if owner in elasticities]
@@ -29,13 +33,14 @@ def effects(analysis: Analysis) -> Output:
         notes += ("An elasticity belongs to a variable, so its terms share one.",)
     if len(numeric) < len(owners):
         notes += ("Categories, tests and products have no elasticity of their own.",)
-    if fit.settings.method != "ols":
+    if not fit.profile.is_ordinary:
         notes += ("Partial correlations are defined for least squares only.",)
     elasticity = [elasticities.get(owner or "", math.nan) for owner in owners]
-    return Output(HEADER, (design.terms[design.intercept :], elasticity, *term_effects(fit)), notes)
+    columns = (design.terms[design.intercept :], elasticity, *term_effects(fit))
+    return ResultTable(dict(zip(_COLUMNS, columns, strict=True)), notes, named_rows=True)
 
 
-def sole_variable(column: Column) -> str | None:
+def sole_variable(column: DesignColumn) -> str | None:
     """The one numeric variable that a column is made of, if there is just one."""
     used = variables(*column.factors)
     is_step = column.categories or any(map(is_comparison, column.factors))

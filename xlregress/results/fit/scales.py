@@ -6,14 +6,15 @@ import numpy as np
 
 from xlregress.core.inference.goodness import Goodness
 from xlregress.core.numerics.arrays import Array
-from xlregress.results.cells import Column, lined_up
-from xlregress.results.table import Output, from_columns
+from xlregress.results.table import ResultColumn, ResultTable, lined_up
 from xlregress.results.thresholds import FEWEST_FOR_NORMS
 from xlregress.sheet.cells.values import CellError
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.sheet.data.new_points import NewPoints, forecast
 from xlregress.sheet.data.new_values import NewValues
-from xlregress.vocabulary.errors import RegressionError, count
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.phrases import count
 
 _CLASSES = np.array(
     [
@@ -31,7 +32,7 @@ def sigma_from_summary(sd_y: float, r: float) -> float:
     return sd_y * math.sqrt((1 - r) * (1 + r))
 
 
-def scale_from_data(analysis: Analysis, points: NewPoints, new_y: NewValues | None) -> Output:
+def scale_from_data(analysis: Analysis, points: NewPoints, new_y: NewValues | None) -> ResultTable:
     fit, prediction = analysis.fit, forecast(analysis, points)
     sigma = Goodness(fit).regression_sigma / np.sqrt(prediction.weights)
     notes = analysis.notes + points.notes
@@ -42,7 +43,7 @@ def scale_from_data(analysis: Analysis, points: NewPoints, new_y: NewValues | No
             f"The sample of {fit.observations:,} is too small for norms, which want at least "
             f"{FEWEST_FOR_NORMS} people of one age and sex.",
         )
-    return from_columns(
+    return ResultTable(
         _scale(prediction.values, sigma, points.selected, new_y),
         notes + (new_y.notes if new_y else ()),
     )
@@ -54,18 +55,18 @@ def scale_from_summary(
     r: float,
     x: NewValues,
     y: NewValues | None,
-) -> Output:
+) -> ResultTable:
     """`means` and `sds` are y's, then x's."""
     slope = r * sds[0] / sds[1]
     columns = _scale(
         means[0] + slope * (x.values - means[1]), sigma_from_summary(sds[0], r), x.selected, y
     )
-    return from_columns(columns | {"Slope": np.full(len(columns["Expected"]), slope)})
+    return ResultTable(columns | {Field.SLOPE: np.full(len(columns[Field.EXPECTED]), slope)})
 
 
 def _scale(
     expected: Array, sigma: Array | float, points: int, new_y: NewValues | None
-) -> dict[str, Column]:
+) -> dict[Key, ResultColumn]:
     """One new x serves any number of people; otherwise each has both."""
     if new_y is not None and 1 != points != new_y.selected:
         raise RegressionError(
@@ -79,9 +80,10 @@ def _scale(
         np.repeat(v, size) if points == 1 else np.append(v, np.full(size - len(v), np.nan))
         for v in (expected, sigmas)
     )
-    columns: dict[str, Column] = {"Expected": expected, "Sigma": sigmas}
+    columns: dict[Key, ResultColumn] = {Field.EXPECTED: expected, Field.SIGMA: sigmas}
     for k in (1, 2, 3):
-        columns |= {f"Lower {k}": expected - k * sigmas, f"Upper {k}": expected + k * sigmas}
+        columns[Field.LOWER_BAND.of(str(k))] = expected - k * sigmas
+        columns[Field.UPPER_BAND.of(str(k))] = expected + k * sigmas
     if measured is None:
         return columns
     given = np.flatnonzero(~np.isnan(measured))
@@ -91,6 +93,6 @@ def _scale(
     classes = _CLASSES[2 + np.where(scores > 0, steps, -steps)]
     classes[~np.isfinite(scores)] = CellError.NA
     return columns | {
-        "Sigmas": lined_up(scores, given, size),
-        "Class": lined_up(classes, given, size),
+        Field.SIGMAS: lined_up(scores, given, size),
+        Field.CLASS: lined_up(classes, given, size),
     }

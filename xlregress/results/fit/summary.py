@@ -1,44 +1,48 @@
 """The Analysis ToolPak's SUMMARY OUTPUT, cell for cell."""
 
 import math
-from itertools import zip_longest
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from xlregress.core.inference.goodness import Goodness
-from xlregress.results.cells import Column, empty_column
 from xlregress.results.fit.coefficients import scale_notes
-from xlregress.results.fit.model_statistics import (
-    ANOVA_HEADER,
-    overall_variance,
-    toolpak_statistics,
-)
-from xlregress.results.table import Output, figures, from_rows, toolpak_percent
+from xlregress.results.fit.statistics import figures_of
+from xlregress.results.fit.variance import overall_variance
+from xlregress.results.table import Arrangement, PlacedTable, ResultTable, figures, from_rows
 from xlregress.sheet.data.analysis import Analysis
+from xlregress.vocabulary.fields import Field
 
-WIDTH = 9
-
-
-def summary(analysis: Analysis) -> Output:
-    fit = analysis.fit
-    statistics = toolpak_statistics(fit) | {"Observations": fit.observations}
-    variance, (header, terms) = overall_variance(fit), _terms(analysis)
-    rows: list[Any] = [["SUMMARY OUTPUT"], [], ["Regression Statistics"], *statistics.items()]
-    rows += [[], ["ANOVA"], ["", *ANOVA_HEADER[1:]], *variance, [], header, *terms]
-    heading, lists = _lists(analysis)
-    if lists:
-        rows += [[], [], [], *heading]
-        lists += [empty_column(fit.observations)] * (WIDTH - len(lists))
-    further = [figures(statistics), from_rows(header, terms), from_rows(ANOVA_HEADER, variance)]
-    columns, notes = list(zip_longest(*rows, fillvalue="")), analysis.notes + scale_notes(fit)
-    return Output((), columns, notes, further=further, continued=lists)
+_WIDTH = 9
+_STATISTICS = (
+    Field.MULTIPLE_R, Field.R_SQUARE, Field.ADJUSTED_R_SQUARE, Field.RESIDUAL_SD,
+    Field.OBSERVATIONS,
+)  # fmt: skip
+# The rows of the blocks' headers, from 0.
+_STATISTICS_ROW, _VARIANCE_ROW, _TERMS_ROW = 2, 10, 15
+_GAP_BEFORE_LISTS = 3
 
 
-def _terms(analysis: Analysis) -> tuple[list[str], list[Any]]:
+def summary(analysis: Analysis) -> Arrangement:
+    fit, terms = analysis.fit, _terms(analysis)
+    statistics = figures(figures_of(analysis, _STATISTICS))
+    blocks = [
+        PlacedTable(_STATISTICS_ROW, 0, statistics, "Regression Statistics", has_labels=False),
+        PlacedTable(_TERMS_ROW, 0, terms),
+        PlacedTable(_VARIANCE_ROW, 0, overall_variance(fit), corner=""),
+    ]
+    captions = {(0, 0): "SUMMARY OUTPUT", (_VARIANCE_ROW - 1, 0): "ANOVA"}
+    top, left, lists = _TERMS_ROW + 1 + len(terms[Field.CORNER]) + _GAP_BEFORE_LISTS, 0, []
+    for caption, table in _lists(analysis).items():
+        captions[top, left] = caption
+        lists.append(PlacedTable(top + 2, left, table))
+        left += len(table.columns) + 1
+    return Arrangement(_WIDTH, captions, blocks, lists, analysis.notes + scale_notes(fit))
+
+
+def _terms(analysis: Analysis) -> ResultTable:
     fit, level = analysis.fit, analysis.options.level
-    chosen = toolpak_percent(level)
-    header = ["", "Coefficients", "Standard Error", "t Stat", "P-value", "Lower 95%", "Upper 95%"]
     names = fit.terms
     if not analysis.dataset.x.labelled:
         numbered = {n: f"X Variable {j}" for j, n in enumerate(analysis.dataset.given_names, 1)}
@@ -48,27 +52,31 @@ def _terms(analysis: Analysis) -> tuple[list[str], list[Any]]:
         zip(names, *tests, *fit.conf_int().T, *fit.conf_int(level).T, strict=True)
     )
     if not fit.settings.intercept:
-        rows.insert(0, ("Intercept", 0.0, *[math.nan] * (WIDTH - 2)))
-    return [*header, f"Lower {chosen}", f"Upper {chosen}"], rows
+        rows.insert(0, ("Intercept", 0.0, *[math.nan] * (_WIDTH - 2)))
+    keys = (
+        Field.CORNER, Field.TOOLPAK_COEFFICIENTS, Field.STANDARD_ERROR, fit.profile.statistic,
+        Field.P_VALUE, Field.LOWER_95, Field.UPPER_95, Field.TOOLPAK_LOWER, Field.TOOLPAK_UPPER,
+    )  # fmt: skip
+    return replace(from_rows(keys, rows), level=level)
 
 
-def _lists(analysis: Analysis) -> tuple[list[Any], list[Column]]:
-    """The heading rows and the columns of RESIDUAL OUTPUT and PROBABILITY OUTPUT."""
-    fit, options = analysis.fit, analysis.options
+def _lists(analysis: Analysis) -> dict[str, ResultTable]:
+    fit, options, lists = analysis.fit, analysis.options, {}
     name = fit.sample.y_name if analysis.dataset.y.labelled else "Y"
-    title: list[str] = []
-    header: list[str] = []
-    columns: list[Column] = []
     if options.residuals:
-        title += ["RESIDUAL OUTPUT", "", "", "", ""]
-        header += ["Observation", f"Predicted {name}", "Residuals", "Standard Residuals", ""]
         weights = 1.0 if fit.sample.weights is None else fit.sample.weights
         standard = fit.residuals * np.sqrt(weights) / Goodness(fit).regression_sigma
-        columns += [fit.sample.positions + 1, fit.fitted, fit.residuals, standard]
-        columns.append(empty_column(fit.observations))
+        lists["RESIDUAL OUTPUT"] = ResultTable(
+            {
+                Field.OBSERVATION: fit.sample.positions + 1,
+                Field.PREDICTED_OF.of(name): fit.fitted,
+                Field.RESIDUALS: fit.residuals,
+                Field.STANDARD_RESIDUALS: standard,
+            }
+        )
     if options.probability:
-        title.append("PROBABILITY OUTPUT")
-        header += ["Percentile", name]
         percentiles = 100 * (np.arange(fit.observations) + 0.5) / fit.observations
-        columns += [percentiles, np.sort(fit.sample.y)]
-    return [title, [], header], columns
+        lists["PROBABILITY OUTPUT"] = ResultTable(
+            {Field.PERCENTILE: percentiles, Field.VARIABLE.of(name): np.sort(fit.sample.y)}
+        )
+    return lists

@@ -1,13 +1,14 @@
 """Several models side by side, all on the same rows."""
 
 import math
-from typing import Any
+from typing import NamedTuple
 
+from xlregress.core.fitting.response import Topic
 from xlregress.core.inference.goodness import Goodness
 from xlregress.core.model.specification import Model
 from xlregress.core.numerics.distributions import f_critical
 from xlregress.results.findings.equation import equation_text
-from xlregress.results.table import Output, from_rows
+from xlregress.results.table import ResultTable, from_rows
 from xlregress.sheet.cells.grids import as_grid, is_blank, used_rows
 from xlregress.sheet.cells.values import Cells
 from xlregress.sheet.data.cache import cached_fit
@@ -17,13 +18,27 @@ from xlregress.sheet.language.models import model_text, read_model
 from xlregress.sheet.language.option_text import items
 from xlregress.sheet.language.options import Options
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Message, Text
 
 DEFAULT_MODELS = ("linear", "quadratic", "logarithmic", "hyperbolic", "exponential", "power")
 MOST_MODELS = 100
-HEADER = (
-    "Model", "Equation", "R Square of y", "Correlation index", "Approximation error %",
-    "F", "F critical", "P-value", "AICc",
+_COLUMNS = (
+    Field.MODEL, Field.EQUATION, Field.R_SQUARE_OF_Y, Field.CORRELATION_INDEX,
+    Field.APPROXIMATION_ERROR, Field.F, Field.F_CRITICAL, Field.P_VALUE, Field.AICC,
 )  # fmt: skip
+
+
+class _Row(NamedTuple):
+    model: str
+    equation: Text | float
+    r_squared: float = math.nan
+    correlation_index: float = math.nan
+    approximation_error: float = math.nan
+    f: float = math.nan
+    f_critical: float = math.nan
+    p_value: float = math.nan
+    aicc: float = math.nan
 
 
 def model_texts(cells: Cells) -> list[str]:
@@ -35,7 +50,7 @@ def model_texts(cells: Cells) -> list[str]:
     return list(dict.fromkeys(texts)) or list(DEFAULT_MODELS)
 
 
-def comparison(dataset: Dataset, texts: list[str], options: Options) -> Output:
+def comparison(dataset: Dataset, texts: list[str], options: Options) -> ResultTable:
     failures: dict[str, RegressionError] = {}
     for text in texts:
         try:
@@ -51,24 +66,25 @@ def comparison(dataset: Dataset, texts: list[str], options: Options) -> Output:
             failures[model.name] = error
     if not rows:
         raise next(iter(failures.values()))
-    undefined = [math.nan] * (len(HEADER) - 2)
-    rows += [(name, f"Not fitted: {error}", *undefined) for name, error in failures.items()]
+    rows += [
+        _Row(name, Message("Not fitted: {reason}", reason=error.message))
+        for name, error in failures.items()
+    ]
     rows.sort(key=_rank)
-    if sum(math.isnan(row[-1]) for row in rows) - len(failures) > 1:
+    if sum(math.isnan(row.aicc) for row in rows) - len(failures) > 1:
         notes.append(
             "Models without an AICc are ranked by R Square of y, which favours more terms."
         )
-    return from_rows(HEADER, rows, list(dict.fromkeys(notes)))
+    return from_rows(_COLUMNS, rows, list(dict.fromkeys(notes)))
 
 
-def _row(prepared: Prepared, model: Model, level: float, notes: list[str]) -> tuple[Any, ...]:
+def _row(prepared: Prepared, model: Model, level: float, notes: list[Text]) -> _Row:
     fit = cached_fit(prepared.sample, model, prepared.settings)
     good = Goodness(fit)
     if fit.is_perfect and fit.estimate.df_residual:
         notes.append(f"{model.name} fits perfectly, so it has no tests or AICc.")
-    if fit.log_scale:
-        notes.append("For a model fitted on ln y, F and its P-value are on the log scale.")
-    return (
+    notes += fit.response.caveats(Topic.COMPARISON)
+    return _Row(
         model.name,
         equation_text(fit) or math.nan,
         good.r_squared_of_y,
@@ -81,9 +97,8 @@ def _row(prepared: Prepared, model: Model, level: float, notes: list[str]) -> tu
     )
 
 
-def _rank(row: tuple[Any, ...]) -> tuple[float, float]:
+def _rank(row: _Row) -> tuple[float, float]:
     """By AICc, which is −∞ for a perfect fit; where that is undefined, by R Square of y."""
-    aicc, r_squared = row[-1], row[2]
-    if math.isnan(aicc):
-        return math.inf, math.inf if math.isnan(r_squared) else -r_squared
-    return aicc, 0.0
+    if math.isnan(row.aicc):
+        return math.inf, math.inf if math.isnan(row.r_squared) else -row.r_squared
+    return row.aicc, 0.0

@@ -4,55 +4,56 @@ import math
 
 import numpy as np
 
+from xlregress.core.fitting.response import Topic
 from xlregress.core.inference.goodness import Goodness
 from xlregress.core.methods.local.geographic import LocalFits, local_fits
-from xlregress.core.model.settings import Settings
 from xlregress.core.numerics.arrays import Array, norm, ratio, spread
-from xlregress.results.cells import lined_up
-from xlregress.results.table import Output, figures
+from xlregress.results.table import ResultTable, figures, lined_up
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.sheet.data.cache import cached_fit
 from xlregress.sheet.data.dataset import Dataset
 from xlregress.sheet.data.preparation import prepare
 from xlregress.sheet.language.options import Options
-from xlregress.vocabulary.errors import RegressionError, count
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.messages import Message, Text
+from xlregress.vocabulary.phrases import count
 
 
-def local_coefficients(dataset: Dataset, model: str, options: Options) -> Output:
-    columns = dataset.others["coordinates"]
-    places = np.column_stack([columns.numbers(name) for name in columns.names])
+def local_coefficients(dataset: Dataset, model: str, options: Options) -> ResultTable:
+    coordinates = dataset.others["coordinates"]
+    places = np.column_stack([coordinates.numbers(name) for name in coordinates.names])
     analysis = _global_analysis(dataset, model, options, places)
     fit = analysis.fit
     local = local_fits(fit, places[fit.sample.positions], options.bandwidth)
 
     y = fit.sample.y
-    fitted = y * np.exp(-local.residuals) if fit.log_scale else y - local.residuals
-    labels, values = list(fit.terms), list(fit.as_reported(local.coefficients))
-    for kind, rows in (
-        ("Standard Error", local.std_errors),
-        ("t Stat", local.coefficients / local.std_errors),
-    ):
-        labels += [f"{kind} {term}" for term in fit.terms]
-        values += list(rows)
-    labels += ["Fitted", "Residual"]
-    values += [fitted, y - fitted]
-    positions, size = fit.sample.positions + dataset.gap, dataset.y.size + dataset.gap
-    shown = len(values) if options.show else len(fit.terms)
-    cells = [lined_up(column, positions, size) for column in values[:shown]]
-    unexplained = ratio(norm(y - fitted, fit.sample.weights), spread(y, fit.sample.weights))
-    overall = {
-        "Bandwidth": local.bandwidth,
-        "AICc": local.aicc,
-        "Effective parameters": local.parameters,
-        "Standard Error": local.sigma,
-        "R Square of y": 1 - unexplained * unexplained,
+    fitted = fit.response.fitted(local.residuals)
+    by_term = {
+        Field.COEFFICIENT_OF: fit.response.as_reported(local.coefficients),
+        Field.ERROR_OF: local.std_errors,
+        Field.T_STAT_OF: local.coefficients / local.std_errors,
     }
-    return Output(
-        fit.terms,
-        cells[: len(fit.terms)],
+    columns: dict[Key, Array] = {
+        field.of(term): values
+        for field, rows in by_term.items()
+        for term, values in zip(fit.terms, rows, strict=True)
+    }
+    columns |= {Field.FITTED: fitted, Field.RESIDUAL: y - fitted}
+    positions, size = fit.sample.positions + dataset.gap, dataset.y.size + dataset.gap
+    unexplained = ratio(norm(y - fitted, fit.sample.weights), spread(y, fit.sample.weights))
+    overall: dict[Key, float] = {
+        Field.BANDWIDTH: local.bandwidth,
+        Field.AICC: local.aicc,
+        Field.EFFECTIVE_PARAMETERS: local.parameters,
+        Field.RESIDUAL_SD: local.sigma,
+        Field.R_SQUARE_OF_Y: 1 - unexplained * unexplained,
+    }
+    return ResultTable(
+        {key: lined_up(values, positions, size) for key, values in columns.items()},
         analysis.notes + _notes(analysis, local),
-        named_rows=False,
-        further=[Output(labels[:shown], cells, named_rows=False), figures(overall)],
+        shown_columns=len(fit.terms),
+        further=[figures(overall)],
     )
 
 
@@ -65,18 +66,14 @@ def _global_analysis(dataset: Dataset, model: str, options: Options, places: Arr
             "REGLOCAL cannot fit an equation in parameters. Choose a model that is linear in its "
             "coefficients."
         )
-    plain = Settings(settings.intercept, settings.baseline)
-    for name, value, default in zip(Settings._fields, settings, plain, strict=True):
-        if value != default:
-            raise RegressionError(
-                f'REGLOCAL fits by least squares and cannot use "{name.rstrip("_")}". Remove it.'
-            )
+    for name in settings._replace(intercept=True, baseline=()).changed():
+        raise RegressionError(f'REGLOCAL fits by least squares and cannot use "{name}". Remove it.')
     fit = cached_fit(prepared.sample, prepared.models[0], settings)
     return Analysis(fit, dataset, prepared, options)
 
 
-def _notes(analysis: Analysis, local: LocalFits) -> tuple[str, ...]:
-    fit, notes = analysis.fit, []
+def _notes(analysis: Analysis, local: LocalFits) -> tuple[Text, ...]:
+    fit, notes = analysis.fit, list[Text]()
     overall = Goodness(fit).criteria[1]
     if local.is_global:
         notes.append(
@@ -91,11 +88,11 @@ def _notes(analysis: Analysis, local: LocalFits) -> tuple[str, ...]:
     lonely = np.flatnonzero(np.isnan(local.residuals))
     if len(lonely):
         notes.append(
-            f"#N/A marks {count(len(lonely), 'place')} with too few near neighbours to settle "
-            f"every coefficient, the first in {fit.sample.place(lonely[0])}. Raise bandwidth."
+            Message(
+                "{undefined} marks {places} with too few near neighbours to settle every "
+                "coefficient, the first in {row}. Raise bandwidth.",
+                places=count(len(lonely), "place"),
+                row=fit.sample.place(lonely[0]),
+            )
         )
-    if fit.log_scale:
-        notes.append(
-            f"The model was fitted on LN({fit.sample.y_name}): standard errors are on that scale."
-        )
-    return tuple(notes)
+    return (*notes, *fit.response.caveats(Topic.LOCAL_FITS))

@@ -6,29 +6,34 @@ import numpy as np
 
 from xlregress.core.fitting.fit import Fit
 from xlregress.core.inference.rolling import rolling_least_squares
+from xlregress.core.methods import METHODS
 from xlregress.core.model.design import Design
 from xlregress.core.model.table import Sample
 from xlregress.core.numerics.arrays import Array, Indices
 from xlregress.core.numerics.solver.solution import stack
-from xlregress.results.cells import Column
 from xlregress.results.fit.coefficients import scale_notes
-from xlregress.results.table import Output
+from xlregress.results.table import ResultColumn, ResultTable
 from xlregress.sheet.data.dataset import Dataset, own_column
 from xlregress.sheet.data.preparation import Prepared, prepare
 from xlregress.sheet.language.options import Options
-from xlregress.vocabulary.errors import NumericalError, RegressionError, count
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.messages import Message
+from xlregress.vocabulary.phrases import count
 
 # Fits made one by one: (how many, and rows × terms in all), for least squares and for the rest.
 MOST_PLAIN_FITS = (50_000, 2e9)
 MOST_OTHER_FITS = (1_000, 2e7)
 MOST_ROLLING_WORK = 2e10  # rows × terms³
-_NO_BASELINE = "Where the baseline category does not occur, the terms that rest on it are #N/A."
+_NO_BASELINE = Message(
+    "Where the baseline category does not occur, the terms that rest on it are {undefined}."
+)
 
 
 class _Results:
     """A row of estimates for each part of a sample; NaN where a part cannot be fitted."""
 
-    def __init__(self, prepared: Prepared, labels: Column) -> None:
+    def __init__(self, prepared: Prepared, labels: ResultColumn) -> None:
         self.sample, self.model, self.settings = (
             prepared.sample,
             prepared.models[0],
@@ -43,7 +48,8 @@ class _Results:
         self.terms = self.design.terms if self.design else self.model.parameters
         self.coefficients, self.errors = np.full((2, len(labels), len(self.terms)), np.nan)
         self.r_squared = np.full(len(labels), np.nan)
-        self.is_plain = self.settings.method == "ols" and self.model.equation is None
+        profile = METHODS[self.settings.method].profile
+        self.is_plain = profile.is_ordinary and self.model.equation is None
 
     def fit_each(self, places: Sequence[int], parts: Sequence[Indices | slice], rows: int) -> None:
         most_fits, most_cells = MOST_PLAIN_FITS if self.is_plain else MOST_OTHER_FITS
@@ -72,8 +78,13 @@ class _Results:
             raise failures[0][1]
         if failures:
             place, reason = failures[0]
-            first = f"The first is {self.labels[place]}: {reason}"
-            self.notes += (f"#N/A marks {count(len(failures), 'fit')} that failed. {first}",)
+            note = Message(
+                "{undefined} marks {fits} that failed. The first is {part}: {reason}",
+                fits=count(len(failures), "fit"),
+                part=self.labels[place],
+                reason=reason.message,
+            )
+            self.notes += (note,)
         self.notes += () if fit is None else scale_notes(fit)
 
     def _fit(self, part: Sample) -> tuple[Fit, set[str]]:
@@ -86,16 +97,18 @@ class _Results:
         fit = Fit(part, self.model, self.settings._replace(baseline=baselines))
         return fit, design.relative_to(design.codings.keys() - kept.keys())
 
-    def output(self, corner: str, sizes: Indices) -> Output:
-        errors = [f"SE {term}" for term in self.terms]
-        return Output(
-            (corner, *self.terms, *errors, "Observations", "R Square"),
-            (self.labels, *self.coefficients.T, *self.errors.T, sizes, self.r_squared),
-            tuple(dict.fromkeys(self.notes)),
-        )
+    def table(self, corner: Key, sizes: Indices) -> ResultTable:
+        columns: dict[Key, ResultColumn] = {corner: self.labels}
+        for field, values in (
+            (Field.COEFFICIENT_OF, self.coefficients),
+            (Field.SHORT_ERROR_OF, self.errors),
+        ):
+            columns.update(zip(map(field.of, self.terms), values.T, strict=True))
+        columns |= {Field.OBSERVATIONS: sizes, Field.R_SQUARE: self.r_squared}
+        return ResultTable(columns, tuple(dict.fromkeys(self.notes)), named_rows=True)
 
 
-def by_group(dataset: Dataset, model: str, options: Options) -> Output:
+def by_group(dataset: Dataset, model: str, options: Options) -> ResultTable:
     column = dataset.others["groups"]
     if len(column.names) > 1:
         raise RegressionError(
@@ -112,10 +125,10 @@ def by_group(dataset: Dataset, model: str, options: Options) -> Output:
     results.fit_each(range(len(parts)), parts, len(groups))
     if any(variable.lag for variable in results.model.inputs):
         results.notes += ("LAG reads the row above, also where that belongs to another group.",)
-    return results.output("Group", sizes)
+    return results.table(Field.GROUP, sizes)
 
 
-def by_window(dataset: Dataset, model: str, window: int, options: Options) -> Output:
+def by_window(dataset: Dataset, model: str, window: int, options: Options) -> ResultTable:
     prepared = prepare(dataset, [model], options)
     positions = prepared.sample.positions
     span = int(positions.max(initial=0)) + 1
@@ -124,18 +137,18 @@ def by_window(dataset: Dataset, model: str, window: int, options: Options) -> Ou
     if not len(results.terms) <= window <= span:
         raise RegressionError(
             f"window is {window:,}. It must lie between the model's {len(results.terms)} "
-            f"coefficients and the data's {span:,} {dataset.y.origin.word}s."
+            f"coefficients and the data's {span:,} {dataset.y.origin.noun}s."
         )
     first, last = np.searchsorted(positions, starts), np.searchsorted(positions, starts + window)
     if results.is_plain and results.settings.se == "classical":
         starts = starts[~_roll(results, span, window)]
     parts = list(map(slice, first[starts].tolist(), last[starts].tolist()))
     results.fit_each(starts.tolist(), parts, len(parts) * window)
-    return results.output(f"Last {dataset.y.origin.word}", last - first)
+    return results.table(Field.WINDOW_END.of(dataset.y.origin.noun), last - first)
 
 
 def _roll(results: _Results, span: int, window: int) -> np.ndarray:
-    """Fill in the windows that the shortcut can vouch for, and say which those are."""
+    """Fill in the windows for which the shortcut is accurate, and say which those are."""
     sample, intercept = results.sample, results.settings.intercept
     if span * len(results.terms) ** 3 > MOST_ROLLING_WORK or window * len(results.terms) ** 2 > 5e7:
         raise RegressionError(
@@ -146,10 +159,12 @@ def _roll(results: _Results, span: int, window: int) -> np.ndarray:
     x = Design(sample, results.model, results.settings, centre=False).matrix
     data: Array = np.zeros((span, x.shape[1] + 1 + intercept))
     weights = np.zeros(span)
-    data[sample.positions] = stack(x, whole.problem.response, intercept).T
+    data[sample.positions] = stack(x, whole.response.values, intercept).T
     weights[sample.positions] = 1.0 if sample.weights is None else sample.weights
     found = rolling_least_squares(data, weights, window, intercept)
-    results.coefficients[found.trusted] = whole.as_reported(found.coefficients[found.trusted].T).T
+    results.coefficients[found.trusted] = whole.response.as_reported(
+        found.coefficients[found.trusted].T
+    ).T
     results.errors[found.trusted] = found.std_errors[found.trusted]
     results.r_squared[found.trusted] = found.r_squared[found.trusted]
     results.notes += scale_notes(whole)

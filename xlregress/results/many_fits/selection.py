@@ -3,25 +3,30 @@
 import math
 from typing import Any
 
-from xlregress.core.inference.goodness import information_criteria, weights_offset
+from xlregress.core.fitting.response import Response
 from xlregress.core.inference.selection import MOST_EXHAUSTIVE, Candidates, SubsetFit
+from xlregress.core.methods import METHODS
 from xlregress.core.model.design import Design
 from xlregress.core.model.expression import quoted
 from xlregress.core.model.specification import family
 from xlregress.core.numerics.arrays import ratio
-from xlregress.results.table import Output, from_rows
+from xlregress.results.table import ResultTable, from_rows
 from xlregress.sheet.data.dataset import Dataset
 from xlregress.sheet.data.preparation import Prepared, prepare
 from xlregress.sheet.language.models import is_model_name
 from xlregress.sheet.language.options import Options
 from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.fields import Field
 
 MOST_COLUMNS = 300
-HEADER = ("Terms", "Size", "R Square", "Adjusted R Square", "Cp", "AICc", "BIC")
+_COLUMNS = (
+    Field.TERMS, Field.SIZE, Field.R_SQUARE, Field.ADJUSTED_R_SQUARE, Field.CP, Field.AICC,
+    Field.BIC,
+)  # fmt: skip
 
 
-def selection(dataset: Dataset, options: Options) -> Output:
-    if options.settings.method != "ols":
+def selection(dataset: Dataset, options: Options) -> ResultTable:
+    if not METHODS[options.settings.method].profile.is_ordinary:
         raise RegressionError(
             "REGSELECT ranks least-squares fits. Remove the option method, or select with "
             "method=lasso in REGFIT."
@@ -56,7 +61,7 @@ def selection(dataset: Dataset, options: Options) -> Output:
         if fit.rank + settings.intercept < len(sample.y):
             terms = " + ".join(_term(names[group]) for group in subset)
             rows.append((terms, len(subset), *_figures(fit, full, candidates.total_norm, prepared)))
-    return from_rows(HEADER, rows, notes)
+    return from_rows(_COLUMNS, rows, notes)
 
 
 def _search(asked: str | None, candidates: Candidates, df_full: int) -> str:
@@ -82,6 +87,5 @@ def _figures(fit: SubsetFit, full: SubsetFit, total: float, prepared: Prepared) 
         ratio(fit.residual_norm, full.residual_norm),
     )
     cp = excess * excess * df_full - rows + 2 * rank if df_full > 0 else math.nan
-    offset = weights_offset(prepared.sample.weights)
-    _, aicc, bic = information_criteria(fit.residual_norm, rows, rank, offset)
+    _, aicc, bic = Response(prepared.sample, prepared.models[0]).criteria(fit.residual_norm, rank)
     return 1 - unexplained, 1 - unexplained * (rows - intercept) / (rows - rank), cp, aicc, bic

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlregress.core.model.expression import Variable
-from xlregress.core.model.table import Origin, Table
+from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array, all_finite
 from xlregress.sheet.cells.conversion import Source, Values, categories, convert
 from xlregress.sheet.cells.grids import column_names, name_key, ragged
 from xlregress.sheet.cells.packing import RawColumn, pack_rows
 from xlregress.sheet.cells.values import Cell, Grid
-from xlregress.vocabulary.errors import RegressionError, suggestion
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import suggestion
+from xlregress.vocabulary.places import Origin
 
 # Unnamed columns are called after their argument, except in these.
 _STEMS = dict.fromkeys(("data", "more", "new_x", "scores"), "x")
@@ -41,11 +43,12 @@ class Columns:
         if header is not None and len(header) != width:
             raise ragged(role)
         names = column_names(header, width, _STEMS.get(role, role))
-        packed, booleans = pack_rows(rows, width, role)
-        plain = all_finite(packed) and not booleans
-        cells: dict[str, RawColumn | Array] = {}
-        for j, name in enumerate(names):
-            cells[name] = packed[j] if plain else RawColumn(rows, j, packed[j], booleans.get(j))
+        packed, columns = pack_rows(rows, width, role)
+        plain = all_finite(packed) and all(column.booleans is None for column in columns)
+        cells: dict[str, RawColumn | Array] = {
+            name: column.numbers if plain else column
+            for name, column in zip(names, columns, strict=True)
+        }
         return cls(cells, len(rows), role, origin, header is not None, packed.T if plain else None)
 
     @classmethod

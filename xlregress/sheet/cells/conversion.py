@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xlregress.core.model.categories import level_key
-from xlregress.core.model.table import Origin
 from xlregress.core.numerics.arrays import Array, Indices
 from xlregress.sheet.cells.grids import is_missing, is_word, label_text
-from xlregress.sheet.cells.packing import UNREAD, RawColumn
+from xlregress.sheet.cells.packing import RawColumn
 from xlregress.sheet.cells.text_dates import serial
 from xlregress.sheet.cells.values import CellError, ErrorInCell
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.messages import Message
+from xlregress.vocabulary.phrases import quote
+from xlregress.vocabulary.places import Origin
 
 _NUMERIC_LABEL = re.compile(r"-?\d+(\.\d*)?(e[-+]?\d+)?")
 
@@ -34,9 +36,10 @@ class Source(NamedTuple):
     role: str  # the argument
     origin: Origin
 
-    def place(self, position: int) -> str:
+    def place(self, position: int) -> Message:
+        """One cell of it, to begin a sentence with."""
         column = self.role if self.name == self.role else f'"{self.name}" in {self.role}'
-        return f"{self.origin.place(position).capitalize()} of {column}"
+        return Message("{row} of {column}", row=self.origin.place(position), column=column)
 
 
 def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = False) -> Values:
@@ -49,14 +52,14 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
         distinct, codes = _distinct(column)
         if _only_words(distinct):
             return _levels(distinct, codes, source)
-    unread = (gaps & np.signbit(numbers)).nonzero()[0]
-    if not len(unread) and booleans is None:
+    unread = gaps.nonzero()[0].tolist() if column.has_unread else []
+    if not unread and booleans is None:
         return Values(checked(numbers, source))
     answers = np.full(len(numbers), math.nan)  # 1 for TRUE and 0 for FALSE, kept out of `numbers`
     if booleans is not None:
         np.copyto(answers, numbers, where=booleans)
         numbers = np.where(booleans, math.nan, numbers)
-    texts = _read_odd_cells(column, unread.tolist(), numbers, answers, source)
+    texts = _read_odd_cells(column, unread, numbers, answers, source)
     words = _read_texts(texts, numbers, source)
     if words:
         if allow_text and _mostly_words(words, numbers):
@@ -64,8 +67,12 @@ def convert(column: RawColumn | Array, source: Source, *, allow_text: bool = Fal
         if len(words) > 2 and np.isnan(numbers).all() and not allow_text:
             place, example = next(iter(words.items()))
             raise RegressionError(
-                f'{source.place(place)} holds "{example[:40]}", and the rest is text too. Give '
-                "numbers there; two categories can be coded as 1 and 0."
+                Message(
+                    "{cell} holds {text}, and the rest is text too. Give numbers there; two "
+                    "categories can be coded as 1 and 0.",
+                    cell=source.place(place),
+                    text=quote(example),
+                )
             )
         raise _word_error(*next(iter(words.items())), source, allow_text)
     if np.isnan(numbers).all() and not np.isnan(answers).all():
@@ -89,7 +96,7 @@ def _distinct(column: RawColumn | Array) -> tuple[list[Any], Indices]:
     if isinstance(column, np.ndarray):
         values, codes = np.unique(column, return_inverse=True)
         return values.tolist(), codes
-    rows, j, numbers, _ = column
+    rows, j, numbers, *_ = column
     places: dict[Any, int] = defaultdict(itertools.count().__next__)
     found = [places[row[j]] for row in rows]
     # Bytes become an array several times faster than a list does.
@@ -122,7 +129,9 @@ def _levels(distinct: list[Any], codes: Indices, source: Source) -> Values:
 def checked(numbers: Array, source: Source) -> Array:
     if np.count_nonzero(np.isinf(numbers)):
         place = source.place(int(np.isinf(numbers).argmax()))
-        raise RegressionError(f"{place} is infinite. Correct it or leave it empty.")
+        raise RegressionError(
+            Message("{cell} is infinite. Correct it or leave it empty.", cell=place)
+        )
     return numbers
 
 
@@ -157,8 +166,10 @@ def _other_number(cell: Any, position: int, source: Source) -> float:
     try:
         return float(cell)
     except (TypeError, OverflowError):
-        place = source.place(position)
-        raise RegressionError(f"{place} holds what no cell can. Use a number or text.") from None
+        cell = source.place(position)
+        raise RegressionError(
+            Message("{cell} holds what no cell can. Use a number or text.", cell=cell)
+        ) from None
 
 
 def _read_texts(texts: dict[int, str], numbers: Array, source: Source) -> dict[int, str]:
@@ -173,9 +184,14 @@ def _read_texts(texts: dict[int, str], numbers: Array, source: Source) -> dict[i
         place = source.place(list(texts)[error.index])
         kind = "numbers" if error.kind == "decimal" else "dates"
         raise RegressionError(
-            f"{place}: {str(error).rstrip('.')}. Store the column as {kind}, not text."
+            Message(
+                "{cell}: {doubt}. Store the column as {kind}, not text.",
+                cell=place,
+                doubt=error,
+                kind=kind,
+            )
         ) from None
-    numbers[list(texts)] = [UNREAD if value is None else value for value in values]
+    numbers[list(texts)] = [math.nan if value is None else value for value in values]
     return {at: text for (at, text), v in zip(texts.items(), values, strict=True) if v is None}
 
 
@@ -192,14 +208,22 @@ def _word_error(position: int, word: str, source: Source, allow_text: bool) -> R
         cure += "; if it is a header, give every range its header or add labels=yes"
     elif allow_text:
         cure += f"; if the column holds categories, add the option categorical={source.name}"
-    shown = word if len(word) <= 40 else word[:40] + "…"
-    return RegressionError(f'{source.place(position)} holds "{shown}", not a number. {cure}.')
+    cell = source.place(position)
+    return RegressionError(
+        Message(
+            "{cell} holds {text}, not a number. {cure}.", cell=cell, text=quote(word), cure=cure
+        )
+    )
 
 
 def _cell_error(position: int, error: CellError, source: Source) -> ErrorInCell:
     return ErrorInCell(
-        f"{source.place(position)} holds {error.value}. Correct that cell, or empty it to leave "
-        f"the {source.origin.word} out.",
+        Message(
+            "{cell} holds {error}. Correct that cell, or empty it to leave the {row} out.",
+            cell=source.place(position),
+            error=error,
+            row=source.origin.noun,
+        ),
         error,
     )
 

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import TypeAlias
 
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.messages import Text
 
 
 class CellError(Enum):
@@ -46,6 +47,6 @@ MISSING_MARKS = frozenset({"", "na", "n/a", "#n/a", "nan"})
 class ErrorInCell(RegressionError):
     """An input cell holds an error value, which the function passes on."""
 
-    def __init__(self, message: str, error: CellError) -> None:
+    def __init__(self, message: Text, error: CellError) -> None:
         super().__init__(message)
         self.error = error

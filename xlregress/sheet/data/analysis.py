@@ -10,6 +10,7 @@ from xlregress.sheet.data.dataset import Dataset, read_dataset
 from xlregress.sheet.data.preparation import Prepared, prepare
 from xlregress.sheet.language.models import model_text
 from xlregress.sheet.language.options import Options
+from xlregress.vocabulary.messages import Message, Text
 
 
 class Analysis(NamedTuple):
@@ -19,7 +20,7 @@ class Analysis(NamedTuple):
     options: Options
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Text, ...]:
         """What a reader of any table should know."""
         fit = self.fit
         notes = self.prepared.notes + fit.estimate.notes
@@ -28,7 +29,11 @@ class Analysis(NamedTuple):
                 "There are as many points as coefficients, so the fit is exact and has no tests.",
             )
         elif fit.is_perfect:
-            notes += ("The fit is perfect: with no scatter to measure, the tests are #N/A.",)
+            notes += (
+                Message(
+                    "The fit is perfect: with no scatter to measure, the tests are {undefined}."
+                ),
+            )
         if fit.model.name != "linear" and len(fit.model.inputs) > 1:
             notes += tuple(
                 f'The model is the {name} curve. To use only the column "{name}", write [{name}].'

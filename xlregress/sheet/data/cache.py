@@ -19,9 +19,10 @@ _lock = Lock()
 
 def cached_fit(sample: Sample, model: Model, settings: Settings) -> Fit:
     table = sample.x
-    glimpse = (sample.y[:8].tobytes(), sample.y[-8:].tobytes(), table.matrix[:4].tobytes())
-    labels = (table.names, tuple(table.levels.items()), sample.y_name, sample.origin)
-    key = (model, settings, len(sample.y), sample.weights is None, labels, glimpse)
+    # A few values tell most samples apart, and `_same_values` compares the rest.
+    fingerprint = (sample.y[:8].tobytes(), sample.y[-8:].tobytes(), table.matrix[:4].tobytes())
+    labels = (table.names, tuple(table.levels.items()), table.flags, sample.y_name, sample.origin)
+    key = (model, settings, len(sample.y), sample.weights is None, labels, fingerprint)
     with _lock:
         entry = _fits.pop(key, None)
     if entry is None or not _same_values(entry[0].sample, sample):

@@ -14,6 +14,7 @@ from xlregress.sheet.cells.values import Cells, Grid
 from xlregress.sheet.language.options import Options
 from xlregress.sheet.locate.layout import lay_out
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.messages import Text
 
 
 class Dataset(NamedTuple):
@@ -23,7 +24,7 @@ class Dataset(NamedTuple):
     given_names: tuple[str, ...] = ()  # all of x's columns, as they were selected
     others: Mapping[str, Columns] = {}  # further ranges, such as groups, by argument
     gap: int = 0  # rows between the header and the data
-    notes: tuple[str, ...] = ()
+    notes: tuple[Text, ...] = ()
     own: str | None = None  # the column of x that was y itself
 
     @property
@@ -32,7 +33,7 @@ class Dataset(NamedTuple):
 
     @property
     def horizontal(self) -> bool:
-        return self.y.origin.word == "column"
+        return self.y.origin.across
 
 
 def read_dataset(y: Cells, x: Cells, weights: Cells, options: Options, **others: Cells) -> Dataset:
@@ -62,7 +63,7 @@ def read_dataset(y: Cells, x: Cells, weights: Cells, options: Options, **others:
                     "options; leave x empty to use 1, 2, 3..."
                 )
         grids[role] = _oriented(grid, role, horizontal, size)
-    layout = lay_out(grids, options.labels, "column" if horizontal else "row")
+    layout = lay_out(grids, options.labels, horizontal)
     columns = layout.columns
     y_column, weight_column = columns.pop("y"), columns.pop("weights", None)
     x_columns = columns.pop("x", None) or counting(y_column)

@@ -9,19 +9,22 @@ from xlregress.core.inference.prediction import Prediction, predict
 from xlregress.core.model.categories import level_key
 from xlregress.core.model.domain import values_of
 from xlregress.core.model.expression import Variable, variables
-from xlregress.core.model.table import Origin, Table
+from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array
 from xlregress.sheet.cells.columns import Columns, assemble, match_column
 from xlregress.sheet.cells.conversion import Values
 from xlregress.sheet.cells.grids import as_grid, is_mark, is_word, name_key, transposed, used_rows
 from xlregress.sheet.cells.values import Cells, Grid
 from xlregress.sheet.data.analysis import Analysis
-from xlregress.vocabulary.errors import RegressionError, count, listing
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.messages import Message, Text
+from xlregress.vocabulary.phrases import count, listing
+from xlregress.vocabulary.places import Origin
 
 
 class NewPoints(NamedTuple):
     table: Table  # laid out as the sample's
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
     across: bool = False  # the points were given along a row
     selected: int = 0  # points in the range, its empty tail included
 
@@ -34,7 +37,7 @@ def read_new_points(analysis: Analysis, cells: Cells) -> NewPoints:
     header = grid[0] if _has_header(grid, analysis) else None
     start = int(header is not None)
     body = grid[start : max(used_rows(grid), start + 1)] or [(None,) * len(grid[0])]
-    origin = Origin(start + 1, "column" if across else "row")
+    origin = Origin(start + 1, across)
     new = Columns.from_rows(body, len(grid[0]), header, "new_x", origin)
     return match_points(analysis, new)._replace(
         across=across and new.size > 1, selected=len(grid) - start
@@ -47,7 +50,7 @@ def match_points(analysis: Analysis, new: Columns) -> NewPoints:
     source = _sources(analysis, new, list(dict.fromkeys(v.column for v in inputs)))
     wanted = tuple(dict.fromkeys((*inputs, *(() if formula is None else variables(formula)))))
     read: dict[str, Values] = {}
-    notes: list[str] = []
+    notes: list[Text] = []
     for variable in (v for v in wanted if v.column not in read):
         name = source.get(variable.column)
         if name is None:
@@ -142,7 +145,7 @@ def _sources(analysis: Analysis, new: Columns, needed: Sequence[str]) -> dict[st
     )
 
 
-def _recoded(values: Values, variable: Variable, data: Table, notes: list[str]) -> Values:
+def _recoded(values: Values, variable: Variable, data: Table, notes: list[Text]) -> Values:
     """New categories under the sample's codes."""
     levels = data.levels[variable.name]
     code_of = {level_key(levels[code]): code for code in data.present(variable.name)}
@@ -150,7 +153,11 @@ def _recoded(values: Values, variable: Variable, data: Table, notes: list[str]) 
     unseen = [f'"{label}"' for label in labels if level_key(label) not in code_of]
     if unseen:
         notes.append(
-            f"The data has no {variable.column} {listing(unseen, last='or')}: that is #N/A."
+            Message(
+                "The data has no {name} {levels}: that is {undefined}.",
+                name=variable.column,
+                levels=listing(unseen, last="or"),
+            )
         )
     codes = np.array([*(code_of.get(level_key(label), np.nan) for label in labels), np.nan])
     return Values(codes[np.nan_to_num(values.numbers, nan=-1).astype(np.intp)], levels)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from xlregress.core.model.table import Origin
 from xlregress.core.numerics.arrays import Array
 from xlregress.sheet.cells.columns import Columns
 from xlregress.sheet.cells.grids import as_grid, is_mark, is_word, name_key, transposed, used_rows
 from xlregress.sheet.cells.values import Cells
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.places import Origin
 
 
 class NewValues(NamedTuple):
@@ -25,7 +25,7 @@ def read_new_values(cells: Cells, role: str, expected_header: str = "") -> NewVa
     grid = transposed(grid, role) if across else grid
     first = grid[0][0]
     start = int(len(grid) > 1 and is_word(first) and not is_mark(first))
-    origin = Origin(start + 1, "column" if across else "row")
+    origin = Origin(start + 1, across)
     columns = Columns.from_rows(grid[start : used_rows(grid, start + 1)], 1, None, role, origin)
     notes = []
     if start and name_key(expected_header) not in name_key(str(first)):

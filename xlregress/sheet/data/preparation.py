@@ -20,7 +20,10 @@ from xlregress.sheet.data.dataset import Dataset, one_column
 from xlregress.sheet.language.models import read_model
 from xlregress.sheet.language.options import Options
 from xlregress.sheet.locate.totals import totals_note, totals_row
-from xlregress.vocabulary.errors import NumericalError, RegressionError, count, listing
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.messages import Message, Text
+from xlregress.vocabulary.phrases import count, listing
+from xlregress.vocabulary.places import Origin
 
 _NAME = attrgetter("name")
 
@@ -31,7 +34,7 @@ class Prepared(NamedTuple):
     settings: Settings  # with the columns that it names spelt as in the sample
     weight_formula: Expression | None
     dropped: int
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
 
 
 def prepare(
@@ -67,8 +70,8 @@ def prepare(
     if sample.weights is not None:
         sample, weight_notes = _without_zero_weights(sample)
         notes += weight_notes
-    unbent = table.flags.union(table.levels) if table.levels else table.flags
-    models = [family(s, predictors, unbent) if isinstance(s, str) else s for s in specs]
+    kept_linear = table.flags.union(table.levels) if table.levels else table.flags
+    models = [family(s, predictors, kept_linear) if isinstance(s, str) else s for s in specs]
     return Prepared(sample, models, settings, formula, len(y) + closing - len(sample.y), notes)
 
 
@@ -146,7 +149,7 @@ def _dropped_notes(
     table: Table,
     wanted: Sequence[Variable],
     options: Options,
-) -> tuple[str, ...]:
+) -> tuple[Text, ...]:
     origin, rows = dataset.y.origin, np.flatnonzero(gaps)
     if table.matrix is dataset.x.matrix:  # taken as given, so not yet checked for infinities
         dataset.x.read()
@@ -156,21 +159,28 @@ def _dropped_notes(
         values = zip((dataset.y_name, *table.names), (y[row], *table.matrix[row]), strict=True)
         name = next((name for name, value in values if math.isnan(value)), "its weight or group")
         raise RegressionError(
-            f"{origin.place(row).capitalize()} has no value for {name}. Fill it in, or remove "
-            f"missing=error to leave such {origin.word}s out."
+            Message(
+                "{row} has no value for {name}. Fill it in, or remove missing=error to leave such "
+                "{noun}s out.",
+                row=origin.place(row),
+                name=name,
+                noun=origin.noun,
+            )
         )
     if len(rows) == len(gaps):
         columns = zip((dataset.y_name, *table.names), (y, *table.matrix.T), strict=True)
         for name in (name for name, values in columns if np.isnan(values).all()):
             raise NumericalError(f"{name} has no values. Fill it in, or select another range.")
-    return (_left_out(rows, origin.first, origin.word, "a missing value"),)
+    return (_left_out(rows, origin, "a missing value"),)
 
 
-def _left_out(rows: Indices, first: int, word: str, reason: str) -> str:
-    numbers = [str(row + first) for row in rows[:5].tolist()] + [""] * max(len(rows) - 5, 0)
-    verb, plural = ("was", "") if len(rows) == 1 else ("were", "s")
-    return (
-        f"{count(len(rows), word)} with {reason} {verb} dropped: {word}{plural} {listing(numbers)}."
+def _left_out(rows: Indices, origin: Origin, reason: str) -> Message:
+    return Message(
+        "{some} with {reason} {was} dropped: {rows}.",
+        some=count(len(rows), origin.noun),
+        reason=reason,
+        was="was" if len(rows) == 1 else "were",
+        rows=origin.places(rows),
     )
 
 
@@ -184,7 +194,7 @@ def _formula_weights(formula: Expression, sample: Sample) -> Array:
     return weights
 
 
-def _without_zero_weights(sample: Sample) -> tuple[Sample, tuple[str, ...]]:
+def _without_zero_weights(sample: Sample) -> tuple[Sample, tuple[Text, ...]]:
     weights = sample.weights
     assert weights is not None
     if weights.min(initial=1.0) > 0:
@@ -192,8 +202,12 @@ def _without_zero_weights(sample: Sample) -> tuple[Sample, tuple[str, ...]]:
     if weights.min() < 0:
         row = int(np.argmax(weights < 0))
         raise RegressionError(
-            f"The weight in {sample.place(row)} is {weights[row]:g}. Weights are inverse "
-            "variances: make it positive, or 0 to leave that observation out."
+            Message(
+                "The weight in {row} is {weight:g}. Weights are inverse variances: make it "
+                "positive, or 0 to leave that observation out.",
+                row=sample.place(row),
+                weight=weights[row],
+            )
         )
-    note = _left_out(sample.positions[weights == 0], *sample.origin, "a weight of 0")
+    note = _left_out(sample.positions[weights == 0], sample.origin, "a weight of 0")
     return sample.take(np.flatnonzero(weights)), (note,)

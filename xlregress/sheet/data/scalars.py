@@ -2,11 +2,11 @@
 
 import math
 
-from xlregress.core.model.table import Origin
 from xlregress.sheet.cells.columns import Columns
 from xlregress.sheet.cells.grids import as_grid, is_word, single_cell
 from xlregress.sheet.cells.values import CellError, Cells, ErrorInCell
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.places import Origin
 
 
 def is_scalar(cells: Cells) -> bool:

@@ -11,7 +11,9 @@ from xlregress.sheet.cells.values import Cells, Grid
 from xlregress.sheet.language.options import Options
 from xlregress.sheet.locate.layout import lay_out
 from xlregress.sheet.locate.totals import totals_note, totals_row
-from xlregress.vocabulary.errors import NumericalError, RegressionError, listing
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.messages import Message, Text
+from xlregress.vocabulary.phrases import listing
 
 MOST_VARIABLES = 1_000
 
@@ -19,7 +21,7 @@ MOST_VARIABLES = 1_000
 class Variables(NamedTuple):
     names: list[str]
     values: Array  # a row for each variable, NaN where missing
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
 
 
 def read_variables(options: Options, **ranges: Cells) -> Variables:
@@ -39,10 +41,14 @@ def read_variables(options: Options, **ranges: Cells) -> Variables:
             grids[role] = transposed(grid, role)
     if sum(len(grid[0]) for grid in grids.values()) > MOST_VARIABLES:
         raise RegressionError(f"There are over {MOST_VARIABLES:,} variables. Select fewer columns.")
-    layout = lay_out(grids, options.labels, "column" if across else "row")
-    columns, notes = _joined(list(layout.columns.values())).without_spacers(), layout.notes
+    layout = lay_out(grids, options.labels, across)
+    columns, notes = joined(list(layout.columns.values())).without_spacers(), layout.notes
     if across and len(first) > 1:
         notes += ("Each row was read as a variable, named by its first cell.",)
+    return variables_of(columns, options, notes)
+
+
+def variables_of(columns: Columns, options: Options, notes: tuple[Text, ...] = ()) -> Variables:
     if options.totals == "drop":
         columns, notes = _without_totals(columns, notes)
     declared = [match_column(name, columns.names) for name in options.categorical]
@@ -65,7 +71,7 @@ def _has_side_labels(grid: Grid) -> bool:
     return all(row and is_word(row[0]) for row in grid) and not any(map(is_word, grid[0][1:]))
 
 
-def _joined(parts: list[Columns]) -> Columns:
+def joined(parts: list[Columns]) -> Columns:
     first = parts[0]
     if len(parts) == 1:
         return first
@@ -75,7 +81,7 @@ def _joined(parts: list[Columns]) -> Columns:
     return Columns(named, first.size, first.role, first.origin, first.labelled)
 
 
-def _without_totals(columns: Columns, notes: tuple[str, ...]) -> tuple[Columns, tuple[str, ...]]:
+def _without_totals(columns: Columns, notes: tuple[Text, ...]) -> tuple[Columns, tuple[Text, ...]]:
     for name in columns.names:
         try:
             values = columns.values(name)
@@ -93,4 +99,6 @@ def _refuse_gaps(numeric: dict[str, Array], columns: Columns) -> None:
     for name, values in numeric.items():
         if np.isnan(values).any():
             place = columns.source(name).place(int(np.isnan(values).argmax()))
-            raise RegressionError(f"{place} has no value. Fill it in, or remove missing=error.")
+            raise RegressionError(
+                Message("{cell} has no value. Fill it in, or remove missing=error.", cell=place)
+            )

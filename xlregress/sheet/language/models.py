@@ -8,7 +8,8 @@ from xlregress.core.model.specification import FAMILIES, Model
 from xlregress.sheet.cells.grids import as_grid, is_blank, label_text, name_key
 from xlregress.sheet.cells.values import CellError, Cells, ErrorInCell
 from xlregress.sheet.language.options import OPTION_NAMES, option_key
-from xlregress.vocabulary.errors import RegressionError, suggestion
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import suggestion
 
 CURVES = {
     "4pl": "bottom+(top-bottom)/(1+(ec50/x)^hill)",

@@ -12,7 +12,8 @@ from xlregress.core.model.specification import FAMILIES
 from xlregress.sheet.cells.grids import as_grid, label_text, used_rows
 from xlregress.sheet.cells.values import Cells
 from xlregress.sheet.language.option_text import items, number, option_pairs, unquoted
-from xlregress.vocabulary.errors import RegressionError, listing, suggestion
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import listing, nearest, suggestion
 
 
 class Options(NamedTuple):
@@ -52,13 +53,18 @@ def option_key(name: str) -> str:
     return re.sub(r"[\s_-]", "", name.casefold())
 
 
+class _Misspelt(ValueError):
+    """Its text offers the nearest choice."""
+
+
 def _choice(*choices: str) -> Kind:
     by_key = {option_key(choice): choice for choice in choices}
 
     def read(value: Any) -> str:
         text = label_text(value)
         if option_key(text) not in by_key:
-            raise ValueError(suggestion(text, choices, most=20))
+            meant = nearest(text, choices)
+            raise _Misspelt(f'Did you mean "{meant}"?') if meant else ValueError
         return by_key[option_key(text)]
 
     return Kind(read, listing(choices, 20, "or"))
@@ -216,7 +222,7 @@ def _read_option(typed: str, value: Any) -> tuple[str, Any]:
     try:
         return name, kind.read(value)
     except ValueError as error:
-        offer = str(error) if str(error).startswith("Did you") else f"Use {kind.accepts}."
+        offer = str(error) if isinstance(error, _Misspelt) else f"Use {kind.accepts}."
         raise RegressionError(
             f'The option "{name}" cannot be "{label_text(value)[:60]}". {offer}'
         ) from None

@@ -17,7 +17,8 @@ from xlregress.core.model.specification import Model, Term
 from xlregress.sheet.cells.columns import match_column
 from xlregress.sheet.cells.grids import name_key
 from xlregress.sheet.language.model_syntax import BRACKETS, check_depth, parse
-from xlregress.vocabulary.errors import RegressionError, suggestion
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import suggestion
 
 MOST_PARAMETERS = 50
 

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple
 
-from xlregress.core.model.table import Origin
 from xlregress.sheet.cells.columns import Columns
 from xlregress.sheet.cells.grids import (
     used_rows,
 )
 from xlregress.sheet.cells.values import Grid
 from xlregress.sheet.locate.header import doubts_about_header, find_header, has_own_header
-from xlregress.vocabulary.errors import RegressionError, count
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.messages import Text
+from xlregress.vocabulary.phrases import count
+from xlregress.vocabulary.places import Origin
 
 _LONGEST_GAP = 2_000
 
@@ -17,13 +19,14 @@ _LONGEST_GAP = 2_000
 class Layout(NamedTuple):
     columns: dict[str, Columns]  # by argument
     gap: int  # rows between the header and the data, such as one of units
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
 
 
-def lay_out(grids: dict[str, Grid], labels: bool | None, word: str = "row") -> Layout:
+def lay_out(grids: dict[str, Grid], labels: bool | None, across: bool = False) -> Layout:
     """Split ranges that run side by side into headers and data. The first decides the header."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Text, ...] = ()
     bare: list[str] = []
+    word = Origin(across=across).noun
     if len(set(map(len, grids.values()))) > 1:
         grids, bare = _aligned(grids, labels, word)
         labels = True
@@ -35,7 +38,7 @@ def lay_out(grids: dict[str, Grid], labels: bool | None, word: str = "row") -> L
     columns = {}
     for role, grid in grids.items():
         titles = None if header is None or role in bare else grid[header]
-        origin = Origin(start + (role not in bare), word)
+        origin = Origin(start + (role not in bare), across)
         columns[role] = Columns.from_rows(grid[start:end], len(grid[0]), titles, role, origin)
     return Layout(columns, 0 if header is None else start - header - 1, notes)
 

@@ -12,6 +12,7 @@ from xlregress.sheet.cells.conversion import cells_of
 from xlregress.sheet.cells.grids import is_missing, is_number, is_word
 from xlregress.sheet.cells.packing import RawColumn
 from xlregress.sheet.locate.summary_labels import STATISTIC, SUMMARY
+from xlregress.vocabulary.messages import Message
 
 FEWEST_SUMMED = 4
 _MOST_CLOSING_ROWS = 10  # totals, other statistics, empty rows and footnotes
@@ -37,10 +38,12 @@ def totals_row(y: Array, x: Columns, used: Sequence[str]) -> int | None:
     return None
 
 
-def totals_note(columns: Columns, row: int) -> str:
-    place = columns.origin.place(row).capitalize()
-    rest = ", as was what follows it" if columns.size - row > 1 else ""
-    return f"{place} holds totals or means and was left out{rest}. To use it, add totals=keep."
+def totals_note(columns: Columns, row: int) -> Message:
+    return Message(
+        "{row} holds totals or means and was left out{rest}. To use it, add totals=keep.",
+        row=columns.origin.place(row),
+        rest=", as was what follows it" if columns.size - row > 1 else "",
+    )
 
 
 def _is_mean(value: float, mean: float) -> bool:

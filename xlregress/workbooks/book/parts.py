@@ -2,13 +2,18 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 from xlsxwriter.utility import quote_sheetname, xl_range, xl_range_abs
 
 from xlregress.sheet.cells.values import Cell
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Key
+from xlregress.vocabulary.messages import ON_A_SHEET, Message, Text, Wording
 from xlregress.workbooks.book import styles
 from xlregress.workbooks.book.styles import Style
 
@@ -21,6 +26,22 @@ class Column(NamedTuple):
     cells: Sequence[Cell]
     ref: str = ""  # where those cells lie, without their header, as a formula would say it
     is_date: bool = False
+    key: Key | None = None  # which result it holds, if it is not the user's data
+
+
+class Order(IntEnum):
+    """Where a sheet stands in its book. Sheets of one kind keep the order they were made in."""
+
+    FRONT = auto()
+    INPUT = auto()
+    RESULTS = auto()
+    SUMMARY = auto()
+    MODELS = auto()
+    CHECKS = auto()
+    RESIDUALS = auto()
+    FORECASTS = auto()
+    CORRELATION = auto()
+    DATA = auto()
 
 
 class Area(NamedTuple):
@@ -101,6 +122,8 @@ class Page:
     name: str
     widths: list[int]
     live: bool
+    wording: Wording = ON_A_SHEET
+    order: Order = Order.RESULTS
     row: int = 0  # the first free one
     runs: list[Run] = field(default_factory=list)
     formulas: list[Formula] = field(default_factory=list)
@@ -131,9 +154,10 @@ class Page:
             self.heights[row] = min(needed, TALLEST_ROW)
 
     def text(
-        self, text: str, look: Style, formula: str = "", *, left: int = 0, lines: int = 1
+        self, message: Text, look: Style, formula: str = "", *, left: int = 0, lines: int = 1
     ) -> Area:
         """A paragraph across the page, at least `lines` tall."""
+        text = self.wording(message)
         area = self.put(self.area(left), [text], look, formula)
         if left + 1 < len(self.widths):
             self.merged.append(area._replace(width=len(self.widths) - left))
@@ -186,26 +210,36 @@ class Book:
 
     def __init__(self, title: str, live: bool = False, taken: Iterable[str] = ()) -> None:
         self.title, self.live = title, live
+        self.wording = ON_A_SHEET  # for the sheets that are added from now on
+        self.omissions: list[Message] = []  # each section that was left out, with the reason
         self.names: dict[str, str] = {}  # defined names and their formulas
         self._taken = {name.casefold() for name in taken}
         self._pages: list[Page] = []
-        self._workings = Page(self._free_name("Chart data"), [], live, 1, header_row=0, hidden=True)
+        self._workings = Page(self._claim("Chart data"), [], live, row=1, header_row=0, hidden=True)
 
     @property
     def pages(self) -> list[Page]:
-        return [page for page in (*self._pages, self._workings) if page.runs]
+        ordered = sorted(self._pages, key=lambda page: page.order)
+        return [page for page in (*ordered, self._workings) if page.runs]
 
     @property
     def formulas(self) -> list[Formula]:
         return [formula for page in self.pages for formula in page.formulas]
 
-    def page(self, name: str, widths: Sequence[int] = ()) -> Page:
-        self._pages.append(Page(self._free_name(name), list(widths), self.live))
+    def page(self, name: str, widths: Sequence[int] = (), order: Order = Order.RESULTS) -> Page:
+        self._pages.append(Page(self._claim(name), list(widths), self.live, self.wording, order))
         return self._pages[-1]
 
-    def arrange(self, order: Sequence[str]) -> None:
-        """Sort the sheets, by the names that were asked for."""
-        self._pages.sort(key=lambda page: order.index(page.name.rstrip(" 0123456789")))
+    def omit(self, section: str, reason: Text) -> None:
+        self.omissions.append(Message("{section}: {reason}", section=section, reason=reason))
+
+    @contextmanager
+    def section(self, name: str) -> Iterator[None]:
+        """Leave it out, and say why, if the data allows no such result. A crash is not caught."""
+        try:
+            yield
+        except RegressionError as error:
+            self.omit(name, error.message)
 
     def workings(self, columns: Sequence[Column], formula: str = "") -> list[Column]:
         """Put columns that one formula produces on the hidden sheet, for charts to point at."""
@@ -225,10 +259,15 @@ class Book:
             placed.append(column._replace(ref=area.column(j).ref))
         return placed
 
-    def _free_name(self, stem: str) -> str:
+    def free_name(self, stem: str) -> str:
+        """What the next sheet asked for under this name will be called."""
         name, number = stem, 1
         while name.casefold() in self._taken:
             name = f"{stem} {(number := number + 1)}"
+        return name
+
+    def _claim(self, stem: str) -> str:
+        name = self.free_name(stem)
         self._taken.add(name.casefold())
         return name
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from xlregress.sheet.cells.values import Cell
+from xlregress.vocabulary.fields import Format, Key
 
 # XlsxWriter's format properties. Styles are joined with +, and the later setting wins.
 Style: TypeAlias = tuple[tuple[str, Any], ...]
@@ -49,20 +50,20 @@ LADDER = (
     (0.001, "0.00000"),
     (1e-300, SCIENTIFIC),
 )
-# Figures whose format does not depend on their size.
-_BY_LABEL = {
-    **dict.fromkeys(("P-value", "Significance F"), P_VALUE),
-    **dict.fromkeys(("Observations", "Rows dropped", "n"), "#,##0"),
-    **dict.fromkeys(("Row", "Rank"), "0"),
-    **dict.fromkeys(("df", "df regression", "df residual"), "General"),
-    **dict.fromkeys(("Extrapolated", "Significant"), YES_NO),
-    **dict.fromkeys(("Standardized", "Studentized", "Sigmas"), "0.00"),
-    **dict.fromkeys(("r", "Partial correlation", "Efficiency"), "0.000"),
+_FIXED_FORMATS = {
+    Format.P_VALUE: P_VALUE,
+    Format.COUNT: "#,##0",
+    Format.ORDINAL: "0",
+    Format.DEGREES: "General",
+    Format.YES_NO: YES_NO,
+    Format.SCORE: "0.00",
+    Format.RATIO: "0.000",
 }
 
 
-def format_by_label(label: Cell) -> str | None:
-    return _BY_LABEL.get(str(label))
+def fixed_format(key: Key | None) -> str | None:
+    """That of a field whose format does not depend on its size."""
+    return None if key is None else _FIXED_FORMATS.get(key.format)
 
 
 def format_by_size(value: Cell) -> str:

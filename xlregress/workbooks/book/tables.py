@@ -1,20 +1,19 @@
-"""Answers laid out as tables and paragraphs.
+"""Results laid out as tables and paragraphs."""
 
-A live formula is wrapped so that it always fills its block exactly, with "" where the function has
-nothing: the same in Excel, which would spill, and in Calc, which would pad with #N/A.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from xlregress.results.cells import as_cells
+from xlregress.results.table import ResultTable
 from xlregress.sheet.cells.values import Cell, CellError
+from xlregress.vocabulary.fields import Format, Key, label
+from xlregress.vocabulary.messages import Text, Wording
 from xlregress.workbooks.book import styles
-from xlregress.workbooks.book.parts import Area, Column, Page, lines_needed, text_width
+from xlregress.workbooks.book.formulas import filling, guarded, literal
+from xlregress.workbooks.book.parts import Area, Book, Column, Page, lines_needed, text_width
 from xlregress.workbooks.book.styles import Style, style
-from xlregress.workbooks.study import Answer, is_numeric, literal
 
 NUMBER_WIDTH, WIDEST_TEXT = 94, 260
-_TEXT_LABELS = frozenset({"Class", "Unusual", "Advice", "Term", "Strength"})
 _MOST_ROWS_TO_WRAP = 2_000
 
 
@@ -30,20 +29,34 @@ class Strip(NamedTuple):
     mask: str = ""  # a column that is TRUE on the rows to show, if not all
 
 
+def columns_of(result: ResultTable, wording: Wording, live: bool = True) -> list[Column]:
+    """As a workbook shows them: what is undefined is empty."""
+    return [
+        Column(
+            label(key, result.level), shown(as_cells(values, result.level, wording), live), key=key
+        )
+        for key, values in result.as_shown().columns.items()
+    ]
+
+
+def result_column(key: Key, cells: Sequence[Cell]) -> Column:
+    return Column(label(key), cells, key=key)
+
+
 def strip(
-    answer: Answer,
-    live: bool,
-    header: Sequence[str] = (),
+    result: ResultTable,
+    formula: str,
+    on: Book | Page,
     kind: Literal["figures", "series"] = "figures",
+    *,
+    with_header: bool = True,
     mask: str = "",
+    keep_empty: bool = False,
 ) -> Strip:
-    """A function's table; or its bare cells under `header`. Unless live, empty columns go."""
-    rows = answer.rows if header else answer.rows[1:]
-    names = header or [str(name) for row in answer.rows[:1] for name in row]
-    cells = list(zip(*rows, strict=True)) or [()] * len(names)
-    columns = [Column(name, shown(c, live)) for name, c in zip(names, cells, strict=True)]
-    columns = [c for c in columns if live or any(cell != "" for cell in c.cells)]
-    return Strip(columns, answer.formula, kind, not header, mask=mask)
+    """A result, with the formula that gives it. Unless live, its empty columns are left out."""
+    columns = columns_of(result, on.wording, on.live)
+    columns = [c for c in columns if on.live or keep_empty or any(cell != "" for cell in c.cells)]
+    return Strip(columns, formula, kind, with_header, mask=mask)
 
 
 def echo(column: Column, header_formula: str = "") -> Strip:
@@ -65,14 +78,9 @@ def padded(cells: Sequence[Cell], size: int, filler: Cell = "") -> Sequence[Cell
     return cells if len(cells) == size else [*cells[:size], *[filler] * (size - len(cells))]
 
 
-def filling(area: Area, formula: str, ready: str, mask: str = "") -> str:
-    """IF stretches the result to the shape of its condition, with errors where it falls short."""
-    shape = [mask or f"ROW({area.column(0).fixed})", f"COLUMN({area.row(0).fixed})", ready]
-    return f'IFERROR(IF({"*".join(filter(None, shape))},{formula},""),"")'
-
-
-def guarded(formula: str, ready: str) -> str:
-    return f'IFERROR(IF({ready},{formula},""),"")' if ready else f'IFERROR({formula},"")'
+def is_numeric(column: Column) -> bool:
+    types = list(map(type, column.cells[:: max(len(column.cells) // 1000, 1)]))
+    return types.count(float) >= max(types.count(str), 1)
 
 
 def widths_for(strips: Sequence[Strip]) -> list[int]:
@@ -81,7 +89,7 @@ def widths_for(strips: Sequence[Strip]) -> list[int]:
 
 def table(
     page: Page, strips: Sequence[Strip], ready: str = "", room: int = 0, lines: int = 1
-) -> list[dict[str, Column]]:
+) -> list[list[Column]]:
     """Strips side by side, at least `room` rows of `lines` each. Returns each one's columns."""
     height = max([room, 1, *(len(column.cells) for part in strips for column in part.columns)])
     # Rules would show through spare rows.
@@ -91,10 +99,7 @@ def table(
     for part in strips:
         body = Area(page.name, page.row + 1, left, height, len(part.columns))
         placed.append(
-            {
-                c.name: _column(page, body.column(j), c, part, rule)
-                for j, c in enumerate(part.columns)
-            }
+            [_column(page, body.column(j), c, part, rule) for j, c in enumerate(part.columns)]
         )
         whole = body._replace(top=page.row, height=height + 1) if part.with_header else body
         if part.formula and part.columns:
@@ -108,9 +113,13 @@ def table(
     return placed
 
 
-def figure(page: Page, area: Area, value: Cell, label: Cell, look: Style = ()) -> None:
-    """One number, in the format for its label or else its size."""
-    code = styles.format_by_label(label)
+def by_key(columns: Iterable[Column]) -> dict[Key, Column]:
+    return {column.key: column for column in columns if column.key is not None}
+
+
+def figure(page: Page, area: Area, value: Cell, key: Key | None, look: Style = ()) -> None:
+    """One number, in the format for its field or else its size."""
+    code = styles.fixed_format(key)
     number = style(num_format=code or styles.format_by_size(value))
     page.put(area, [value], styles.NUMBER + number + look)
 
@@ -124,15 +133,15 @@ def follow_size(page: Page, area: Area, size: str = "") -> None:
         page.highlight(area, condition, style(num_format=code))
 
 
-def paragraphs(page: Page, answer: Answer, ready: str, lines: int) -> None:
-    """A column of sentences. Live, they share one cell at least `lines` tall."""
-    sentences = [row[0] for row in answer.rows if isinstance(row[0], str) and row[0]]
+def paragraphs(page: Page, messages: Sequence[Text], source: str, ready: str, lines: int) -> None:
+    """Live, they come from the formula `source`, and share one cell at least `lines` tall."""
+    sentences = [page.wording(message) for message in messages]
     if not page.live:
         for sentence in sentences:
             page.text(f"•  {sentence}", styles.PROSE)
         return
     bullet = literal("•  ")
-    formula = f"{bullet}&_xlfn.TEXTJOIN(CHAR(10)&{bullet},TRUE,{answer.formula})"
+    formula = f"{bullet}&_xlfn.TEXTJOIN(CHAR(10)&{bullet},TRUE,{source})"
     text = "\n".join(f"•  {sentence}" for sentence in sentences)
     lines = max(lines, lines_needed(text, sum(page.widths)) + 2)
     page.text(text, styles.PROSE + styles.FROM_TOP, guarded(formula, ready), lines=lines)
@@ -145,7 +154,7 @@ def _column(page: Page, area: Area, column: Column, part: Strip, rule: Style) ->
     page.put(area.row(-1), [column.name], align + styles.HEADER)
     page.make_room(area.top - 1, lines_needed(column.name, width))
     look = styles.INPUT if part.kind == "input" else rule
-    code = None if is_data else styles.format_by_label(column.name)
+    code = None if is_data else styles.fixed_format(column.key)
     if code and styles.is_huge(cells):
         code = styles.SCIENTIFIC
     if is_text:
@@ -168,12 +177,12 @@ def _column(page: Page, area: Area, column: Column, part: Strip, rule: Style) ->
 
 
 def _is_text(column: Column) -> bool:
-    if column.name in ("Extrapolated", "Significant") or float in map(type, column.cells[:50]):
+    if column.key is not None:
+        return column.key.format is Format.TEXT
+    if float in map(type, column.cells[:50]):
         return False
     words = any(isinstance(cell, str) and cell for cell in column.cells)
-    return not is_numeric(column._replace(cells=[c for c in column.cells if c != ""])) and (
-        words or column.name in _TEXT_LABELS
-    )
+    return words and not is_numeric(column._replace(cells=[c for c in column.cells if c != ""]))
 
 
 def _width(column: Column) -> int:
@@ -182,4 +191,5 @@ def _width(column: Column) -> int:
     least = max(word, whole + 6 if whole < 116 else whole // 3, NUMBER_WIDTH + 30 * column.is_date)
     if _is_text(column):
         least = max(least, *(text_width(str(cell)) for cell in {"", *column.cells}))
-    return 60 if column.name in ("Row", "Rank") else min(least, WIDEST_TEXT)
+    is_ordinal = column.key is not None and column.key.format is Format.ORDINAL
+    return 60 if is_ordinal else min(least, WIDEST_TEXT)

@@ -5,13 +5,21 @@ from functools import cached_property
 
 import numpy as np
 
+from xlregress.core.inference.prediction import predict
 from xlregress.core.numerics.distributions import normal_quantile
+from xlregress.results.cells import as_cells
+from xlregress.results.fit.rows import forecasts
+from xlregress.results.table import ResultTable
 from xlregress.sheet.cells.values import Cell, CellError
+from xlregress.sheet.data.analysis import analyse_models
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field, label
 from xlregress.workbooks.book import styles
+from xlregress.workbooks.book.formulas import literal, showing
 from xlregress.workbooks.book.parts import CHART_ROWS, Book, Chart, Column, Page, Series
 from xlregress.workbooks.book.tables import padded
 from xlregress.workbooks.content.pages import Rows
-from xlregress.workbooks.study import Given, Study, literal
+from xlregress.workbooks.study import Study
 from xlregress.workbooks.xlsx.drawing import line, points
 
 MOST_POINTS = 2_000
@@ -19,7 +27,8 @@ _EXTREMES = 50  # of each kind, kept when thinning
 _LIVE_QUANTILES = 250  # Calc reads the whole column again for each
 _CURVE_POINTS = 80
 _MOST_PREDICTORS = 12
-_BANDS = ("Forecast", "Lower", "Upper", "Mean Lower", "Mean Upper")
+_TELLING = (Field.RESIDUAL, Field.FITTED, Field.COOKS_DISTANCE)  # whose extremes are kept
+_BANDS = (Field.FORECAST, Field.LOWER, Field.UPPER, Field.MEAN_LOWER, Field.MEAN_UPPER)
 
 
 def numbers(cells: Sequence[Cell]) -> list[float]:
@@ -46,8 +55,8 @@ def span(book: Book, name: str, columns: Sequence[Column], size: int = 2) -> Col
 class Plots:
     def __init__(self, book: Book, study: Study, rows: Rows) -> None:
         self.book, self.study, self.rows = book, study, rows
-        self._placed: dict[int, Column] = {}
-        self._size = len(numbers(rows.results["Residual"].cells))
+        self._placed: list[tuple[Column, Column]] = []
+        self._size = len(numbers(rows.results[Field.RESIDUAL].cells))
         self.is_thinned = len(study.y.cells) > MOST_POINTS and not study.is_template
         crowded = self._size > 500  # pale, so that lines show through
         self._dots = points("#93B9E2", 2) if crowded else points(size=5 if self._size > 60 else 7)
@@ -74,20 +83,19 @@ class Plots:
 
     def of(self, column: Column) -> Column:
         """A column that lines up with the data, on the rows that are drawn."""
-        if id(column) not in self._placed:
-            residual = self.rows.results["Residual"]
-            cells = [
-                column.cells[i] if type(residual.cells[i]) is float else None for i in self._kept
-            ]
-            formula = f"IF(ISNUMBER({residual.ref})*ISNUMBER({column.ref}),{column.ref},NA())"
-            if self.is_thinned and self.book.live:
-                row = f"ROW({column.ref})-MIN(ROW({column.ref}))"
-                formula = f"IFERROR(LOOKUP({self._positions.ref},{row},{column.ref})+0,NA())"
-            named = column._replace(
-                name=self.title_of(column) if column in self._given else column.name
-            )
-            self._placed[id(column)] = plottable(self.book, named._replace(cells=cells), formula)
-        return self._placed[id(column)]
+        for source, placed in self._placed:
+            if source is column:
+                return placed
+        residual = self.rows.results[Field.RESIDUAL]
+        cells = [column.cells[i] if type(residual.cells[i]) is float else None for i in self._kept]
+        formula = f"IF(ISNUMBER({residual.ref})*ISNUMBER({column.ref}),{column.ref},NA())"
+        if self.is_thinned and self.book.live:
+            row = f"ROW({column.ref})-MIN(ROW({column.ref}))"
+            formula = f"IFERROR(LOOKUP({self._positions.ref},{row},{column.ref})+0,NA())"
+        name = self.title_of(column) if column in self._given else column.name
+        placed = plottable(self.book, column._replace(name=name, cells=cells), formula)
+        self._placed.append((column, placed))
+        return placed
 
     def observed(self, x: Column) -> Series:
         return Series("Observed", self.of(x), self.of(self.study.y), self._dots)
@@ -106,7 +114,8 @@ class Plots:
         if x is None:
             return self.actual_against_fitted()
         grid = self.grid(beyond)
-        curve, lower, upper, mean_lower, mean_upper = self._forecast(grid, _BANDS)
+        bands = forecasts(self.study.analysis, self.study.new_points([grid], labelled=False))
+        curve, lower, upper, mean_lower, mean_upper = self._along(grid, bands.only(*_BANDS))
         confidence, prediction = line(styles.BLUE, 1), line(styles.GREY, 1, "dash")
         series = [
             self.observed(x),
@@ -126,10 +135,17 @@ class Plots:
         return span(self.book, "Curve x", [used, *beyond], _CURVE_POINTS)
 
     def curve(self, grid: Column, model: str) -> Column:
-        return self._forecast(grid, _BANDS[:1], model=Given(model, literal(model)))[0]
+        """All gaps for a model that cannot be fitted: the table of models gives the reason."""
+        study = self.study
+        try:
+            rival = analyse_models(study.dataset, [model], study.chosen)
+            values = predict(rival.fit, study.new_points([grid], labelled=False).table).values
+        except RegressionError:
+            values = np.full(len(grid.cells), np.nan)
+        return self._along(grid, ResultTable({Field.FORECAST: values}), model)[0]
 
     def actual_against_fitted(self, fitted_is: str = "Predicted") -> Chart:
-        fitted, y = self.rows.results["Fitted"], self.study.y
+        fitted, y = self.rows.results[Field.FITTED], self.study.y
         ends = span(self.book, "Equal", [fitted, self.rows.y if self.book.live else self.of(y)])
         series = [
             self.observed(fitted),
@@ -141,13 +157,21 @@ class Plots:
 
     def diagnostics(self) -> list[Chart]:
         results = self.rows.results
-        charts = [self._residuals(results["Fitted"], "Fitted value"), self._normal_plot()]
-        if "Cook's D" in results and (self.study.is_template or numbers(results["Cook's D"].cells)):
+        charts = [self._residuals(results[Field.FITTED], "Fitted value"), self._normal_plot()]
+        if Field.COOKS_DISTANCE in results and (
+            self.study.is_template or numbers(results[Field.COOKS_DISTANCE].cells)
+        ):
             distances = Series(
-                "Cook's D", self.of(self.rows.number), self.of(results["Cook's D"]), self._dots
+                "Cook's D",
+                self.of(self.rows.number),
+                self.of(results[Field.COOKS_DISTANCE]),
+                self._dots,
             )
             spread = Series(
-                "Rows", self.of(results["Leverage"]), self.of(results["Standardized"]), self._dots
+                "Rows",
+                self.of(results[Field.LEVERAGE]),
+                self.of(results[Field.STANDARDIZED]),
+                self._dots,
             )
             charts += [
                 Chart("Influence of each row", "Row", "Cook's D", [distances]),
@@ -166,18 +190,20 @@ class Plots:
     def _residuals(self, x: Column, title: str) -> Chart:
         """After a fit on ln y or with weights, only standardized residuals should look even."""
         fit, results = self.study.analysis.fit, self.rows.results
-        uneven = fit.log_scale or fit.sample.weights is not None or self.study.is_template
+        uneven = (
+            fit.response.is_transformed or fit.sample.weights is not None or self.study.is_template
+        )
         errors, y_title = self._errors(standardized=uneven)
         series = Series("Residual", self.of(x), self.of(errors), self._dots)
-        name = "fitted values" if x is results["Fitted"] else title
+        name = "fitted values" if x is results[Field.FITTED] else title
         return Chart(f"Residuals against {name}", title, y_title, [series], zero_line=True)
 
     def _errors(self, standardized: bool) -> tuple[Column, str]:
         """Plain residuals where the method has no standardized ones."""
-        scaled = self.rows.results.get("Standardized")
+        scaled = self.rows.results.get(Field.STANDARDIZED)
         if standardized and scaled and numbers(scaled.cells):
             return scaled, "Standardized residual"
-        return self.rows.results["Residual"], "Residual"
+        return self.rows.results[Field.RESIDUAL], "Residual"
 
     def _normal_plot(self) -> Chart:
         """Sorted residuals against normal quantiles at Blom's positions."""
@@ -202,27 +228,24 @@ class Plots:
             book, Column("Sorted residual", padded(values[known].tolist(), len(ranks))), formula
         )
         series = [Series("Residuals", x, y, self._dots)]
-        if source.name == "Standardized":
+        if source.key is Field.STANDARDIZED:
             end = float(normal_quantile((len(values) - 0.375) / (len(values) + 0.25)))
             formula = f"{{-1;1}}*NORMSINV(({count}-0.375)/({count}+0.25))"
             ends = book.workings([Column("Normal", [-end, end])], formula)[0]
             series.append(Series("Normal", ends, ends, line(width=1.25), in_legend=False))
         return Chart("Normal Q-Q plot", "Normal quantile", title, series)
 
-    def _forecast(self, grid: Column, labels: Sequence[str], **others: Given) -> list[Column]:
-        new_x = Given(list(grid.cells), grid.ref)
-        answer = self.study.ask("REGFORECAST", f"show={', '.join(labels)}", new_x=new_x, **others)
-        rows = answer.rows or [[CellError.NA] * len(labels)] * len(grid.cells)
+    def _along(self, grid: Column, result: ResultTable, model: str = "") -> list[Column]:
+        """Forecasts at the grid's points, on the hidden sheet; by another `model`, if named."""
         gap = CellError.NA if self.book.live else None
         columns = [
-            Column(
-                str(others["model"].cells) if others else label,
-                [c if type(c) is float else gap for c in cells],
-            )
-            for label, cells in zip(labels, zip(*rows, strict=True), strict=True)
+            Column(model or label(key), [c if type(c) is float else gap for c in as_cells(values)])
+            for key, values in result.columns.items()
         ]
+        others = {"new_x": grid.ref} | ({"model": literal(model)} if model else {})
+        formula = self.study.formula("REGFORECAST", showing(*result.columns), **others)
         ready = self.study.ready
-        formula = f"IF({ready},{answer.formula},NA())" if ready else answer.formula
+        formula = f"IF({ready},{formula},NA())" if ready else formula
         return self.book.workings(columns, f"IFERROR({formula},NA())")
 
     @property
@@ -231,14 +254,14 @@ class Plots:
 
     @cached_property
     def _kept(self) -> list[int]:
-        residuals = self.rows.results["Residual"].cells
+        residuals = self.rows.results[Field.RESIDUAL].cells
         if self.book.live and not self.is_thinned:
             return list(range(len(residuals)))
         used = np.array([i for i, cell in enumerate(residuals) if type(cell) is float])
         if not self.is_thinned:
             return used.tolist()
         results = self.rows.results
-        telling = [results[name] for name in ("Residual", "Fitted", "Cook's D") if name in results]
+        telling = [results[key] for key in _TELLING if key in results]
         extremes = []
         for column in telling:
             values = np.array([c if type(c) is float else 0.0 for c in column.cells])

@@ -1,55 +1,80 @@
 """The report: findings first, then the evidence."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
+import numpy as np
+
+from xlregress.results.fit.rows import forecasts
 from xlregress.sheet.cells.grids import is_missing
 from xlregress.sheet.cells.values import Cell
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Function
 from xlregress.workbooks.book import styles
-from xlregress.workbooks.book.parts import Book, Column, Series
-from xlregress.workbooks.book.tables import Strip, strip, table
+from xlregress.workbooks.book.formulas import WHOLE_TABLE
+from xlregress.workbooks.book.parts import Book, Column, Order, Series
+from xlregress.workbooks.book.tables import Strip, by_key, result_column, strip, table
 from xlregress.workbooks.content import pages, sections
+from xlregress.workbooks.content.heat_map import correlation_page
 from xlregress.workbooks.content.plots import Plots, numbers, plottable
-from xlregress.workbooks.study import Given, Study, with_headers
+from xlregress.workbooks.content.toolpak import summary_page
+from xlregress.workbooks.study import Study
 from xlregress.workbooks.xlsx.drawing import points
 
-_ORDER = ("Report", "Summary", "Models", "Checks", "Residuals", "Forecasts", "Correlation", "Data")
 _MOST_COMPARED = 30  # predictors; beyond, the rival equations could not be read anyway
 
 
 def report(study: Study, *, live: bool = False, taken: Iterable[str] = ()) -> Book:
     """Raises RegressionError if the model cannot be fitted."""
-    fit = study.analysis.fit
-    compares = (
-        fit.settings.method in ("ols", "nonlinear") and 0 < len(study.numeric_xs) <= _MOST_COMPARED
-    )
-    sheets = {"REGRESID": "Residuals", "REGCHECK": "Checks"}
-    study = replace(study, sheets=sheets | ({"REGCOMPARE": "Models"} if compares else {}))
     book = Book(f"Regression of {study.y.name}", live, taken)
-    front = sections.results_page(book, "Report")
+    with study.computing():
+        _fill(book, study)
+    return book
+
+
+def _fill(book: Book, study: Study) -> None:
+    no_rivals = _why_no_rivals(study)
+    sheets = {Function.RESID: "Residuals", Function.CHECK: "Checks"}
+    study.word(book, sheets | ({} if no_rivals else {Function.COMPARE: "Models"}))
+    front = sections.results_page(book, "Report", Order.FRONT)
     plots = Plots(book, study, pages.residuals(book, study))
-    forecasts = _forecasts(book, study, plots.curve_x)
+    ahead: list[Series] = []
+    with book.section("Forecasts"):
+        ahead = _forecasts(book, study, plots.curve_x)
 
     front.title(book.title, study.source)
     sections.equation(front, study)
     sections.key_figures(front, study)
     sections.findings(front, study)
-    beyond = [series.x._replace(ref="") for series in forecasts]  # live, x's range holds them
-    plots.draw(front, [plots.fit(beyond, forecasts)], 18)
-    sections.function_table(front, study, "Coefficients", "REGFIT")
-    sections.function_table(front, study, "How much each term matters", "REGEFFECTS")
+    beyond = [series.x._replace(ref="") for series in ahead]  # live, x's range holds them
+    plots.draw(front, [plots.fit(beyond, ahead)], 18)
+    sections.terms(front, study)
+    with book.section("Effects"):
+        sections.term_effects(front, study, "How much each term matters")
     sections.notes(front, study)
-    sections.stamp(front, study)
 
     plots.draw(pages.checks(book, study), plots.diagnostics())
-    if fit.terms:
-        pages.summary(book, study)
-    if compares:
+    if study.analysis.fit.terms:
+        summary_page(book, study)
+    else:
+        book.omit("Summary", "This method has no coefficients.")
+    if no_rivals:
+        book.omit("Models", no_rivals)
+    else:
         pages.comparison(book, study)
-    pages.correlation(book, study)
+    with book.section("Correlation"):
+        correlation_page(book, study)
     pages.data(book, study)
-    book.arrange(_ORDER)
-    return book
+    sections.stamp(front, study, book.omissions)
+
+
+def _why_no_rivals(study: Study) -> str:
+    if not study.analysis.fit.profile.has_likelihood:
+        return "This method has no AICc by which to rank other shapes."
+    if not study.numeric_xs:
+        return "Other shapes need an x of numbers."
+    if len(study.numeric_xs) > _MOST_COMPARED:
+        return f"Other shapes are tried for up to {_MOST_COMPARED} predictors."
+    return ""
 
 
 def rows_without(lacking: Column, having: Sequence[Column]) -> list[int]:
@@ -67,30 +92,33 @@ def _forecasts(book: Book, study: Study, curve_x: Column | None) -> list[Series]
     xs = [picked(x, rows) for x in study.used_xs]
     lagged = any(variable.lag for variable in study.analysis.fit.model.inputs)
     # LAG reads the rows above, so it needs them all; that has no formula of this shape.
-    new_x = with_headers([study.y, *study.xs] if lagged else xs)
-    answer = study.ask("REGFORECAST", "show=all; notes=no", new_x=Given(new_x, "{new_x}"))
-    if not answer.rows:
-        return []
+    result = forecasts(study.analysis, study.new_points([study.y, *study.xs] if lagged else xs))
     if lagged:
-        found = [answer.rows[i + 1] for i in rows if i + 1 < len(answer.rows)]
-        answer = answer._replace(rows=[answer.rows[0], *found], formula="")
+        result.columns = {key: np.take(values, rows) for key, values in result.columns.items()}
     numbered: list[Cell] = [float(study.first_row + i) for i in rows]
     labels = [picked(study.labels, rows)] if study.labels else []
-    given = [Strip([Column("Row", numbered)]), Strip(labels, kind="data"), Strip(xs, kind="data")]
-    results = strip(answer, book.live, kind="series")
+    given = [
+        Strip([result_column(Field.ROW, numbered)]),
+        Strip(labels, kind="data"),
+        Strip(xs, kind="data"),
+    ]
+    results = strip(result, "", book, "series")
     title = f"Forecasts of {study.y.name}"
-    page = pages.listed(book, "Forecasts", title, pages.about_forecasts(study), [*given, results])
+    page = pages.listed(
+        book, "Forecasts", title, pages.about_forecasts(study), [*given, results], Order.FORECASTS
+    )
     inputs = page.area(1 + len(labels), len(rows) + 1, len(xs))
-    before, _, after = results.formula.partition("{new_x}")
-    results = results._replace(formula=before and f"{before}{inputs.fixed}{after}")
+    if not lagged:
+        formula = study.formula("REGFORECAST", WHOLE_TABLE, new_x=inputs.fixed)
+        results = results._replace(formula=formula)
     *_, placed, found_columns = table(page, [*given, results])
     for j, x in enumerate(study.used_xs if book.live else ()):
         for i, row in enumerate(rows, 1):
             page.calculate(inputs.row(i).column(j), f"INDEX({x.ref},{row + 1})", is_array=False)
-    values = found_columns.get("Forecast")
+    values = by_key(found_columns).get(Field.FORECAST)
     if curve_x is None or values is None or not numbers(values.cells) or len(rows) > 2_000:
         return []
-    x, y = plottable(book, placed[curve_x.name]), plottable(book, values)
+    x, y = plottable(book, placed[0]), plottable(book, values)
     return [Series("Forecast", x, y, points(styles.ORANGE, 8, "diamond"))]
 
 

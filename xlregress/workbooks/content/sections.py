@@ -2,124 +2,127 @@
 
 from collections.abc import Sequence
 
-from xlregress.results.table import percent
+from xlregress.results.cells import as_cells
+from xlregress.results.findings.equation import equation_text
+from xlregress.results.fit.coefficients import coefficients
+from xlregress.results.fit.effects import effects
+from xlregress.results.fit.statistics import figures_of, headline
+from xlregress.results.fit.variance import fisher_test
+from xlregress.results.rendering import in_one_text
+from xlregress.results.table import ResultTable
 from xlregress.version import __version__
+from xlregress.vocabulary.fields import Field, Format, label
+from xlregress.vocabulary.messages import Text
+from xlregress.vocabulary.phrases import percent
 from xlregress.workbooks.book import styles, tables
-from xlregress.workbooks.book.parts import Book, Page, lines_needed
-from xlregress.workbooks.book.tables import NUMBER_WIDTH, guarded, strip, table
+from xlregress.workbooks.book.formulas import NOTES, TABLE, guarded, showing
+from xlregress.workbooks.book.parts import Book, Column, Order, Page, lines_needed
+from xlregress.workbooks.book.tables import NUMBER_WIDTH, Strip, strip, table
 from xlregress.workbooks.study import Study
 
 RESULT_WIDTHS = (170, *[NUMBER_WIDTH + 16] * 6)
-_KEY_FIGURES = (
-    "Observations", "R Square", "Adjusted R Square", "Standard Error", "Approximation error %",
-    "F", "Significance F",
-)  # fmt: skip
-# For a fit on ln y, whose R Square and Standard Error are not in y's units.
-_CURVE_FIGURES = (
-    "Observations", "R Square of y", "Correlation index", "Regression sigma", *_KEY_FIGURES[4:]
-)  # fmt: skip
-# For a method without least squares' tests.
-_PLAIN_FIGURES = ("Observations", "R Square of y", "Regression sigma", "Approximation error %")
 _LONGEST_EQUATION = 1_500
 
 
-def results_page(book: Book, name: str) -> Page:
-    return book.page(name, RESULT_WIDTHS)
+def results_page(book: Book, name: str, order: Order = Order.RESULTS) -> Page:
+    return book.page(name, RESULT_WIDTHS, order)
 
 
 def equation(page: Page, study: Study, lines: int = 2) -> None:
-    answer = study.ask("REGEQUATION")
-    if 0 < len(answer.text) <= _LONGEST_EQUATION:
+    """A method without one says so in its notes, and a very long one could not be read."""
+    text = equation_text(study.analysis.fit)
+    if text and len(text) <= _LONGEST_EQUATION:
         page.gap()
-        formula = guarded(answer.formula, study.ready)
-        page.text(answer.text, styles.EQUATION, formula, lines=lines)
+        formula = guarded(study.formula("REGEQUATION"), study.ready)
+        page.text(text, styles.EQUATION, formula, lines=lines)
 
 
-def key_figures(page: Page, study: Study, labels: Sequence[str] = _KEY_FIGURES) -> None:
+def key_figures(page: Page, study: Study) -> None:
     """A row of large numbers under their names."""
-    if labels is _KEY_FIGURES and study.analysis.fit.log_scale and not study.is_template:
-        labels = _CURVE_FIGURES
-    answer = study.ask("REGSTATS", f"show={', '.join(labels)}")
-    values = tables.shown([row[0] for row in answer.rows], live=True)
-    if "" in values and not study.is_template:
-        if labels is _KEY_FIGURES and values[1] == "":
-            return key_figures(page, study, _PLAIN_FIGURES)
-        return key_figures(page, study, [k for k, v in zip(labels, values, strict=True) if v != ""])
+    if study.is_template:  # its model and method may change, so none is left out
+        values = figures_of(study.analysis, study.analysis.fit.profile.headline)
+    else:
+        values = headline(study.analysis)
     page.gap()
-    area = page.area(0, 2, len(labels))
-    for j, (label, value) in enumerate(zip(labels, values, strict=True)):
-        page.put(area.row(0).column(j), [label], styles.NUMBER + styles.HEADER + styles.CENTRED)
-        page.make_room(page.row, lines_needed(label, page.widths[j]))
-        tables.figure(
-            page, area.row(1).column(j), value, label, styles.BIG + styles.RULED + styles.CENTRED
-        )
-        if not styles.format_by_label(label):
-            tables.follow_size(page, area.row(1).column(j))
-    page.calculate(area.row(1), guarded(f"TRANSPOSE({answer.formula})", study.ready))
+    area = page.area(0, 2, len(values))
+    cells = tables.shown(as_cells(list(values.values())), live=True)
+    for j, (key, cell) in enumerate(zip(values, cells, strict=True)):
+        name, place = label(key), area.row(1).column(j)
+        page.put(area.row(0).column(j), [name], styles.NUMBER + styles.HEADER + styles.CENTRED)
+        page.make_room(page.row, lines_needed(name, page.widths[j]))
+        tables.figure(page, place, cell, key, styles.BIG + styles.RULED + styles.CENTRED)
+        if not styles.fixed_format(key):
+            tables.follow_size(page, place)
+    formula = study.formula("REGSTATS", showing(*values))
+    page.calculate(area.row(1), guarded(f"TRANSPOSE({formula})", study.ready))
     page.heights[page.row + 1] = 38
     page.row += 2
-    return None
 
 
 def findings(page: Page, study: Study, lines: int = 0) -> None:
-    answer = study.ask("REGEXPLAIN", "show=Findings")
-    if answer.rows:
-        page.heading("Findings")
-        tables.paragraphs(page, answer, study.ready, lines)
+    page.heading("Findings")
+    formula = study.formula("REGEXPLAIN", showing(Field.FINDINGS))
+    tables.paragraphs(page, study.findings, formula, study.ready, lines)
 
 
-def function_table(page: Page, study: Study, heading: str, function: str, room: int = 0) -> None:
-    """A function's whole table, unless it holds no numbers."""
-    part = strip(study.ask(function, "notes=no"), page.live)
+def terms(page: Page, study: Study, room: int = 0) -> None:
+    result = coefficients(study.analysis)
+    _numbers(page, study, "Coefficients", strip(result, study.formula("REGFIT", TABLE), page), room)
+
+
+def term_effects(page: Page, study: Study, heading: str, room: int = 0) -> None:
+    part = strip(effects(study.analysis), study.formula("REGEFFECTS", TABLE), page)
+    _numbers(page, study, heading, part, room)
+
+
+def equation_test(page: Page, study: Study) -> None:
+    result = fisher_test(study.analysis)
+    keys = [key for key in result[Field.STATISTIC] if key.format is not Format.DEGREES]
+    across = ResultTable({key: [result.figure(key)] for key in keys})
+    formula = f"TRANSPOSE({study.formula('REGFTEST', showing(*keys))})"
+    part = strip(across, formula, page, with_header=False)
+    _numbers(page, study, "Fisher's test of the equation", part)
+
+
+def _numbers(page: Page, study: Study, heading: str, part: Strip, room: int = 0) -> None:
+    """A table of figures. Where a method defines none of them, its notes say so."""
     if any(isinstance(cell, float) for column in part.columns for cell in column.cells):
         page.heading(heading)
         table(page, [part], study.ready, room)
 
 
-def fisher_test(page: Page, study: Study) -> None:
-    labels = ("F", "F critical", "P-value", "Significant", "F from correlation index")
-    answer = study.ask("REGFTEST", f"show={', '.join(labels)}")
-    across = answer._replace(rows=[[row[0] for row in answer.rows]])
-    part = strip(across._replace(formula=f"TRANSPOSE({answer.formula})"), page.live, labels)
-    if part.columns:
-        page.heading("Fisher's test of the equation")
-        table(page, [part], study.ready)
-
-
 def notes(page: Page, study: Study) -> None:
     """All that was dropped, assumed or rescaled."""
-    answer = study.ask("REGFIT", "show=Notes")
+    said, of_fit = list(study.notes), in_one_text(study.fit_notes, page.wording)
     if page.live:
         page.gap()
         # Not guarded, so that it tells of a failure too.
-        page.text(answer.text, styles.ASIDE, answer.formula, lines=3)
-    said = [
-        *study.notes,
-        *([] if page.live else filter(None, [answer.text.replace("#N/A", "blank")])),
-    ]
+        page.text(of_fit, styles.ASIDE, study.formula("REGFIT", NOTES), lines=3)
+    elif of_fit:
+        said.append(of_fit)
     if said:
         page.heading("Notes")
         for note in said:
             page.text(note, styles.PROSE)
 
 
-def stamp(page: Page, study: Study) -> None:
+def stamp(page: Page, study: Study, omissions: Sequence[Text] = ()) -> None:
     analysis, weights = study.analysis, study.weights
-    rows = study.ask("REGSTATS", "show=Observations")
-    facts = {
-        "Source": study.source,
-        "Model": f"{study.model}, method {analysis.fit.settings.method}",
-        "Options": study.options or "none",
-        "Weights": weights if weights is None or isinstance(weights, str) else weights.name,
-        "Confidence level": percent(analysis.options.level),
-        "Rows used": f"{analysis.fit.observations:,}",
-        "Made with": f"xlregress {__version__}",
-    }
+    rows = f"{analysis.fit.observations:,}"
     if analysis.prepared.dropped and not page.live:
-        facts["Rows used"] = f"{facts['Rows used']} ({analysis.prepared.dropped:,} left out)"
+        rows += f" ({analysis.prepared.dropped:,} left out)"
+
+    def fact(name: str, text: str | None, formula: str = "") -> None:
+        if text:
+            page.put(page.area(), [name], styles.ASIDE)
+            page.text(text, styles.PROSE, formula, left=1)
+
     page.heading("About this analysis")
-    for label, fact in facts.items():
-        if fact:
-            page.put(page.area(), [label], styles.ASIDE)
-            formula = f"FIXED({rows.formula},0)" if label == "Rows used" else ""
-            page.text(fact, styles.PROSE, formula, left=1)
+    fact("Source", study.source)
+    fact("Model", f"{study.model}, method {analysis.fit.settings.method}")
+    fact("Options", study.options or "none")
+    fact("Weights", weights.name if isinstance(weights, Column) else weights)
+    fact("Confidence level", percent(analysis.options.level))
+    fact("Rows used", rows, f"FIXED({study.formula('REGSTATS', showing(Field.OBSERVATIONS))},0)")
+    fact("Not in this report", in_one_text(omissions, page.wording))
+    fact("Made with", f"xlregress {__version__}")

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 
 from xlregress import RegressionError, fit
+from xlregress.vocabulary.fields import Field
 
 
 def wandering(random, rho, rows):
@@ -18,7 +19,7 @@ def test_is_generalised_least_squares_at_its_own_rho(random, rho, gaps):
     y = 5 + x @ [1, -2] + wandering(random, rho, 60)
     y[gaps] = np.nan
     result, times = fit(y, x, method="ar1"), np.flatnonzero(np.isfinite(y))
-    found, errors = result.estimate.extras["Rho"], result.residuals
+    found, errors = result.estimate.extras[Field.RHO], result.residuals
 
     earlier = np.flatnonzero(np.diff(times) == 1)
     assert found == pytest.approx(sm.OLS(errors[earlier + 1], errors[earlier]).fit().params[0])

@@ -6,6 +6,7 @@ from scipy.stats import chi2
 from statsmodels.sandbox.regression.gmm import IV2SLS
 
 from xlregress import RegressionError, fit
+from xlregress.vocabulary.fields import Field
 
 IV = {"method": "iv", "endogenous": "price", "instruments": "tax, freight"}
 
@@ -56,9 +57,9 @@ def test_diagnostics_are_those_of_their_auxiliary_regressions(random):
     control = sm.OLS(y, design(x | {"v": first.resid}, "price", "income", "v")).fit()
     assert result.estimate.extras == pytest.approx(
         {
-            "First-stage F": first.f_test(np.eye(4)[2:]).fvalue,
-            "Wu-Hausman P-value": control.pvalues[-1],
-            "Sargan P-value": chi2.sf(80 * sm.OLS(result.residuals, outside).fit().rsquared, 1),
+            Field.FIRST_STAGE_F: first.f_test(np.eye(4)[2:]).fvalue,
+            Field.WU_HAUSMAN_P_VALUE: control.pvalues[-1],
+            Field.SARGAN_P_VALUE: chi2.sf(80 * sm.OLS(result.residuals, outside).fit().rsquared, 1),
         }
     )
     assert "weak" not in " ".join(result.notes)

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from tests.support import figures
 from xlregress import RegressionError, fit
 from xlregress.functions import REGFTEST
+from xlregress.vocabulary.fields import Field
 
 
 @pytest.mark.parametrize("se", ["classical", "HC3"])
@@ -16,7 +17,7 @@ def test_is_the_regression_of_ones_on_x_over_y(stackloss, se):
     result = fit(y, x, method="percentage", se=se)
     assert_allclose(result.coefficients, expected.params, rtol=1e-11)
     assert_allclose(result.std_errors, expected.bse, rtol=1e-11)
-    assert result.estimate.extras["Relative sigma"] == pytest.approx(np.sqrt(expected.scale))
+    assert result.estimate.extras[Field.RELATIVE_SIGMA] == pytest.approx(np.sqrt(expected.scale))
     nested = REGFTEST(y.tolist(), x.tolist(), None, f"method=percentage; against=x1; se={se}")
     assert figures(nested)["F"] == pytest.approx(expected.f_test(np.eye(4)[2:]).fvalue)
 

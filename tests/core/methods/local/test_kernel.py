@@ -5,10 +5,11 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 import xlregress
 from xlregress.core.methods.local.metric import LeaveOneOut
 from xlregress.functions import REGFORECAST
+from xlregress.vocabulary.fields import Named
 
 
 def bandwidths(fit):
-    return [value for name, value in fit.estimate.extras.items() if name.startswith("Bandwidth")]
+    return [value for key, value in fit.estimate.extras.items() if isinstance(key, Named)]
 
 
 @pytest.mark.filterwarnings("ignore")

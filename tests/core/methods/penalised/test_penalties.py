@@ -6,6 +6,7 @@ from sklearn.model_selection import PredefinedSplit
 from sklearn.preprocessing import StandardScaler
 
 from xlregress import RegressionError, fit
+from xlregress.vocabulary.fields import Field
 
 SIZES = [(60, 8), (20, 50)]
 
@@ -52,7 +53,10 @@ def test_ridge_leaves_one_out_as_scikit_learn_does(random, weigh, size):
         RidgeCV(np.logspace(-6, 3, 91) * len(y)),
     )
     assert_agrees(result, peer, y, x, weights)
-    expected = {"Lambda": peer.alpha_ / len(y), "Cross-validated error": np.sqrt(-peer.best_score_)}
+    expected = {
+        Field.LAMBDA: peer.alpha_ / len(y),
+        Field.CROSS_VALIDATED_ERROR: np.sqrt(-peer.best_score_),
+    }
     assert result.estimate.extras == pytest.approx(expected)
 
 
@@ -66,7 +70,7 @@ def test_the_lasso_cross_validates_as_scikit_learn_does(random, size):
     )
     assert_agrees(result, peer, y, x, None)
     error = np.sqrt(peer.mse_path_.mean(axis=1).min())
-    expected = {"Lambda": peer.alpha_, "Cross-validated error": error}
+    expected = {Field.LAMBDA: peer.alpha_, Field.CROSS_VALIDATED_ERROR: error}
     assert result.estimate.extras == pytest.approx(expected)
 
 
@@ -75,9 +79,9 @@ def test_weighted_cross_validation_is_that_of_separate_fits(random):
     extras = fit(y, x, method="lasso", weights=weights).estimate.extras
     z, misses = StandardScaler().fit_transform(x, sample_weight=weights), np.empty(33)
     for held in (np.arange(33) % 10 == fold for fold in range(10)):
-        peer = Lasso(extras["Lambda"], tol=1e-13).fit(z[~held], y[~held], weights[~held])
+        peer = Lasso(extras[Field.LAMBDA], tol=1e-13).fit(z[~held], y[~held], weights[~held])
         misses[held] = y[held] - peer.predict(z[held])
-    assert extras["Cross-validated error"] ** 2 == pytest.approx(
+    assert extras[Field.CROSS_VALIDATED_ERROR] ** 2 == pytest.approx(
         np.average(misses**2, weights=weights)
     )
 

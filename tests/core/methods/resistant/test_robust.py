@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -32,7 +34,9 @@ def test_heavy_tails(random, method, rows):
 
 
 def test_names_the_rows_it_distrusts(stackloss, method):
-    assert "less than half weight: row 21" in " ".join(fit(*stackloss, method=method).notes)
+    assert re.search(
+        "less than half weight: rows? 21", " ".join(fit(*stackloss, method=method).notes)
+    )
 
 
 def test_most_rows_on_a_line_leave_no_scale(method):

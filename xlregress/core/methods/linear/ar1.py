@@ -10,8 +10,10 @@ from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.linear.step import Start
 from xlregress.core.numerics.arrays import Array, Indices, norm
 from xlregress.vocabulary.errors import NumericalError
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.messages import Message
 
-_EXTRAS = ("Rho", "Innovation sigma", "Transformed Durbin-Watson")
+_EXTRAS = (Field.RHO, Field.INNOVATION_SIGMA, Field.TRANSFORMED_DURBIN_WATSON)
 _MOST_ITERATIONS = 1_000
 
 
@@ -70,12 +72,13 @@ def prais_winsten(problem: Problem) -> Estimate:
     sigma = size / math.sqrt(start.df_residual)
     root = dtrtri(dpotrf(series.gram(rho)[:-1, :-1])[0])[0] * sigma
     figures = (rho, sigma * start.unit, (norm(np.diff(shocks)) / size) ** 2)
-    note = (
-        f"Each error is taken to follow the one in the row above, with rho = {rho:.4g} "
+    note = Message(
+        "Each error is taken to follow the one in the row above, with rho = {rho:.4g} "
         "(Prais-Winsten). Residuals and forecasts are those of the equation alone, and do not "
-        "carry the last error forward. R Square, AIC and influence are #N/A."
+        "carry the last error forward. R Square, AIC and influence are {undefined}.",
+        rho=rho,
     )
-    extras = dict(zip(_EXTRAS, figures, strict=True))
+    extras = dict[Key, float](zip(_EXTRAS, figures, strict=True))
     return start.estimate(step, root, (note,), sigma / stationary, extras)
 
 

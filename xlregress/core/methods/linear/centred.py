@@ -11,7 +11,9 @@ from xlregress.core.fitting.problem import Problem
 from xlregress.core.model.design import Design
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array, row_norms
-from xlregress.vocabulary.errors import NumericalError, RegressionError, listing
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.messages import Text
+from xlregress.vocabulary.phrases import listing
 
 
 class Plane(NamedTuple):
@@ -23,7 +25,7 @@ class Plane(NamedTuple):
     slopes: Array
     root: Array | None = None  # of the covariance of the level, if it is fitted, and the slopes
 
-    def estimate(self, problem: Problem, df_model: float, notes: tuple[str, ...]) -> Estimate:
+    def estimate(self, problem: Problem, df_model: float, notes: tuple[Text, ...]) -> Estimate:
         design, to_terms = self.design, restatement(self.design, self.centres)
         coefficients = to_terms @ np.concatenate([[self.level] * design.intercept, self.slopes])
         refuse_overflow(coefficients)
@@ -31,9 +33,11 @@ class Plane(NamedTuple):
             terms=design.terms,
             coefficients=coefficients,
             root=None if self.root is None else to_terms @ self.root,
-            residuals=problem.response - self.level - (design.matrix - self.centres) @ self.slopes,
+            residuals=problem.response.values
+            - self.level
+            - (design.matrix - self.centres) @ self.slopes,
             df_model=df_model,
-            df_residual=len(problem.response) - design.intercept - df_model,
+            df_residual=len(problem.sample.y) - design.intercept - df_model,
             predict=self._predict,
             df_tests=math.nan if self.root is None else None,
             design=design,

@@ -11,11 +11,12 @@ from xlregress.core.methods.linear.centred import Plane, single_column
 from xlregress.core.methods.linear.step import Start
 from xlregress.core.numerics.arrays import Array, all_finite, mean, norm, ratio, triangular_factor
 from xlregress.vocabulary.errors import NumericalError
+from xlregress.vocabulary.messages import Message, Text
 
 
 def deming(problem: Problem) -> Estimate:
     design = single_column(problem, "use method=iv")
-    x, y, intercept = design.matrix[:, 0], problem.response, design.intercept
+    x, y, intercept = design.matrix[:, 0], problem.response.values, design.intercept
     variances = problem.settings.ratio or 1.0
     centre, level = (mean(x), mean(y)) if intercept else (0.0, 0.0)
     x_size, y_size = norm(x - centre), norm(y - level)
@@ -31,9 +32,13 @@ def deming(problem: Problem) -> Estimate:
         )
     slope = float(_slope(1.0, 1.0, np.float64(agreement), balance))
     root = _jackknife(u, v, balance, intercept)
-    notes = [
-        f"Deming's fit takes the error variance of y as {variances:.10g} times that of x (option "
-        "ratio). Standard errors are the jackknife's; R Square, AIC and influence are #N/A."
+    notes: list[Text] = [
+        Message(
+            "Deming's fit takes the error variance of y as {ratio:.10g} times that of x (option "
+            "ratio). Standard errors are the jackknife's; R Square, AIC and influence are "
+            "{undefined}.",
+            ratio=variances,
+        )
     ]
     if root is None:
         notes.append("One row alone decides the slope, so there are no standard errors.")

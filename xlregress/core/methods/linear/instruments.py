@@ -14,9 +14,12 @@ from xlregress.core.model.expression import Variable, variables
 from xlregress.core.model.specification import Model, Term
 from xlregress.core.numerics.arrays import Array, norm, ratio
 from xlregress.core.numerics.distributions import chi2_upper, f_upper
-from xlregress.vocabulary.errors import NumericalError, RegressionError, count, listing
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.messages import Message, Text
+from xlregress.vocabulary.phrases import count, listing
 
-_EXTRAS = ("First-stage F", "Wu-Hausman P-value", "Sargan P-value")
+_EXTRAS = (Field.FIRST_STAGE_F, Field.WU_HAUSMAN_P_VALUE, Field.SARGAN_P_VALUE)
 _WEAK = 10  # Staiger and Stock's rule for the first-stage F
 
 
@@ -64,8 +67,8 @@ def two_stage(problem: Problem) -> Estimate:
     step = root @ scores
     residuals = start.target - start.columns @ step
     sigma = norm(residuals) / math.sqrt(start.df_residual)
-    extras = dict(zip(_EXTRAS, _diagnostics(first, scores, residuals), strict=True))
-    notes = _notes(problem, extras["First-stage F"])
+    extras = dict[Key, float](zip(_EXTRAS, _diagnostics(first, scores, residuals), strict=True))
+    notes = _notes(problem, extras[Field.FIRST_STAGE_F])
     if settings.se == "classical":
         return start.estimate(step, root * sigma, notes, sigma, extras)
 
@@ -110,11 +113,13 @@ def _diagnostics(first: _FirstStage, scores: Array, residuals: Array) -> tuple[f
     return strength, hausman, chi2_upper(sargan, surplus) if surplus else math.nan
 
 
-def _notes(problem: Problem, strength: float) -> tuple[str, ...]:
+def _notes(problem: Problem, strength: float) -> tuple[Text, ...]:
     settings = problem.settings
-    note = (
-        f"Two-stage least squares, with {listing(settings.endogenous)} instrumented by "
-        f"{listing(settings.instruments)}. R Square, AIC and influence are #N/A."
+    note = Message(
+        "Two-stage least squares, with {endogenous} instrumented by {instruments}. R Square, AIC "
+        "and influence are {undefined}.",
+        endogenous=listing(settings.endogenous),
+        instruments=listing(settings.instruments),
     )
     if strength < _WEAK:
         return note, (

@@ -9,6 +9,8 @@ from xlregress.core.fitting.estimate import Estimate
 from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.ols import least_squares
 from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Message
 
 _WIDEST_RANGE = 1e100  # of |y|; beyond it the weights leave floating point
 
@@ -25,8 +27,13 @@ def percentage(problem: Problem) -> Estimate:
     smallest = float(sizes[row])
     if smallest * _WIDEST_RANGE <= sizes.max():
         raise NumericalError(
-            f"method=percentage divides each error by {sample.y_name}, which is "
-            f"{sample.y[row]:g} in {sample.place(row)}. Leave that row out, or remove the option."
+            Message(
+                "method=percentage divides each error by {y}, which is {value:g} in {row}. Leave "
+                "that row out, or remove the option.",
+                y=sample.y_name,
+                value=sample.y[row],
+                row=sample.place(row),
+            )
         )
     weighted = least_squares(
         problem._replace(sample=sample._replace(weights=(smallest / sizes) ** 2))
@@ -46,6 +53,6 @@ def percentage(problem: Problem) -> Estimate:
         explained_norm=math.nan,
         leverage=None,
         coordinates=coordinates,
-        extras={"Relative sigma": weighted.sigma / smallest},
+        extras={Field.RELATIVE_SIGMA: weighted.sigma / smallest},
         notes=(*weighted.notes, note),
     )

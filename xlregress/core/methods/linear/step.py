@@ -17,6 +17,8 @@ from xlregress.core.methods.ols import least_squares
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import ROUNDOFF, Array, norm, row_norms
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Key
+from xlregress.vocabulary.messages import Text
 
 MOST_WORK = 1_000_000_000  # rows × terms², for methods that pass over the data many times
 _WILD = 1e4  # in median absolute deviations of y
@@ -29,14 +31,14 @@ class Start:
     """
 
     def __init__(self, problem: Problem, resistant: bool = False) -> None:
-        response, weights = problem.response, problem.sample.weights
-        tamed = _tamed(response) if resistant else response
+        response, weights = problem.response.values, problem.sample.weights
+        clipped = _clipped(response) if resistant else response
         self.problem = problem
-        self.basis = basis = Basis(problem._replace(response=tamed))
+        self.basis = basis = Basis(problem._replace(response=problem.response.with_values(clipped)))
         self.columns, self.residuals = basis.coordinates, basis.solution.residuals
         self.unit = basis.solution.residual_norm
-        if tamed is not response:
-            self.residuals = self.residuals + (response - tamed)
+        if clipped is not response:
+            self.residuals = self.residuals + (response - clipped)
             self.unit = self.unit or norm(self.residuals, weights)
         self.df_residual = len(response) - basis.rank
         self.is_exact = not (self.unit and self.df_residual)
@@ -45,7 +47,7 @@ class Start:
             roots = np.sqrt(weights)
             self.columns, self.target = self.columns * roots[:, None], self.target * roots
 
-    def exact(self, *extras: str) -> Estimate:
+    def exact(self, *extras: Key) -> Estimate:
         """Where least squares passes through every point, every method agrees with it."""
         return replace(least_squares(self.problem), extras=dict.fromkeys(extras, math.nan))
 
@@ -53,9 +55,9 @@ class Start:
         self,
         step: Array,
         root: Array | None,
-        notes: tuple[str, ...],
+        notes: tuple[Text, ...],
         sigma: float = math.nan,
-        extras: Mapping[str, float] | None = None,
+        extras: Mapping[Key, float] | None = None,
     ) -> Estimate:
         """The step, the root of its covariance and sigma are in the units of `target`."""
         basis, intercept = self.basis, self.problem.settings.intercept
@@ -93,19 +95,19 @@ def resistant_start(problem: Problem) -> Start:
     return start
 
 
-def middle(values: Array) -> float:
+def median(values: Array) -> float:
     """The median, for a fraction of the overhead of numpy's."""
     half = len(values) // 2
     parted = np.partition(values, half)
     return float(parted[half] if len(values) % 2 else parted[:half].max() / 2 + parted[half] / 2)
 
 
-def _tamed(response: Array) -> Array:
-    """y with wild values pulled in, since a step back from a wild start would lose digits."""
-    centre = middle(response)
+def _clipped(response: Array) -> Array:
+    """y with extreme outliers clipped, since a long step back from their fit would lose digits."""
+    centre = median(response)
     distances = np.abs(response - centre)
     distances = distances[distances > 0]
-    reach = _WILD * middle(distances) if len(distances) else math.inf
+    reach = _WILD * median(distances) if len(distances) else math.inf
     if distances.max(initial=0.0) <= reach:
         return response
     return np.clip(response, centre - reach, centre + reach)
@@ -119,7 +121,7 @@ def _sum(first: Array, second: Array) -> Array:
 
 
 def _refuse_long_work(problem: Problem, terms: int) -> None:
-    rows = len(problem.response)
+    rows = len(problem.sample.y)
     if terms <= rows and rows * terms * terms > MOST_WORK:
         raise RegressionError(
             f"method={problem.settings.method} would take too long on {rows:,} rows and {terms:,} "

@@ -1,6 +1,6 @@
 """Regression with no fixed form: each point is fitted from the rows near it."""
 
-from xlregress.core.fitting.estimate import Method
+from xlregress.core.fitting.method import Method
 from xlregress.core.methods.local.kernel import kernel
 from xlregress.core.methods.local.loess import loess
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from xlregress.core.fitting.fit import Fit
-from xlregress.core.inference.goodness import information_criteria, likelihood_offset
 from xlregress.core.methods.local.moments import inverted, moments, squared_distances, times
 from xlregress.core.numerics.arrays import Array, norm
 from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.messages import Function, Message
 
 MOST_ROWS, MOST_ROWS_SEARCHED, MOST_TERMS, MOST_COORDINATES = 20_000, 5_000, 20, 3
 _MOST_LOSS = 1e9  # how much a place's normal equations may magnify rounding
@@ -68,14 +68,16 @@ class _Surface:
         self.extent = norm(np.ptp(places, axis=0))
         if not self.extent:
             raise NumericalError(
-                "Every row has the same coordinates, so nothing is local. Use REGFIT, or select "
-                "the columns that say where each row lies."
+                Message(
+                    "Every row has the same coordinates, so nothing is local. Use {fit}, or select "
+                    "the columns that say where each row lies.",
+                    fit=Function.FIT,
+                )
             )
         self.places = np.asfortranarray((places - places.min(axis=0)) / self.extent)
         self.weights = np.ones(len(places)) if fit.sample.weights is None else fit.sample.weights
         self.unit = fit.estimate.residual_norm or 1.0
         self.terms, self.y = self.basis.coordinates.T, fit.estimate.residuals / self.unit
-        self._offset = likelihood_offset(fit)
 
     def solve(self, width: float, with_squares: bool) -> tuple[Array, Array, Array, Array, float]:
         """Steps from the global fit, inverse Gram matrices, `squares`, residuals and the trace."""
@@ -95,7 +97,7 @@ class _Surface:
 
     def aicc(self, residuals: Array, trace: float) -> float:
         misfit = norm(residuals, self.weights) * self.unit
-        return information_criteria(misfit, len(residuals), trace, self._offset)[1]
+        return self.fit.response.criteria(misfit, trace)[1]
 
     def best_width(self) -> float:
         """Down a ladder of halvings, since AICc may dip more than once, then into the best dip."""
@@ -130,12 +132,23 @@ def _refuse_large(fit: Fit, places: Array, bandwidth: float | None) -> None:
         )
     if len(fit.terms) > MOST_TERMS:
         raise RegressionError(
-            f"REGLOCAL is limited to {MOST_TERMS} terms, but the model has {len(fit.terms):,}. "
-            "Use fewer predictors."
+            Message(
+                "{local} is limited to {most} terms, but the model has {terms:,}. Use fewer "
+                "predictors.",
+                local=Function.LOCAL,
+                most=MOST_TERMS,
+                terms=len(fit.terms),
+            )
         )
     if rows > (MOST_ROWS_SEARCHED if bandwidth is None else MOST_ROWS):
         raise RegressionError(
-            f"REGLOCAL is limited to {MOST_ROWS_SEARCHED:,} rows, or {MOST_ROWS:,} with the option "
-            f"bandwidth, but there are {rows:,}. Use fewer rows"
-            f"{', or give the bandwidth' * (rows <= MOST_ROWS)}."
+            Message(
+                "{local} is limited to {searched:,} rows, or {most:,} with the option bandwidth, "
+                "but there are {rows:,}. Use fewer rows{or_else}.",
+                local=Function.LOCAL,
+                searched=MOST_ROWS_SEARCHED,
+                most=MOST_ROWS,
+                rows=rows,
+                or_else=", or give the bandwidth" if rows <= MOST_ROWS else "",
+            )
         )

@@ -15,10 +15,12 @@ from xlregress.core.methods.local.smoother import (
     standard_deviations,
 )
 from xlregress.core.numerics.arrays import Array
-from xlregress.vocabulary.errors import NumericalError, RegressionError, listing
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.phrases import listing
 
 FEWEST_ROWS, MOST_ROWS, MOST_PREDICTORS = 5, 10_000, 30
-_IGNORED = 10.0  # standard deviations: under a wider bandwidth a predictor has next to no say
+_IGNORED = 10.0  # standard deviations: under a wider bandwidth a predictor has almost no effect
 
 
 def kernel(problem: Problem) -> Estimate:
@@ -53,7 +55,9 @@ def kernel(problem: Problem) -> Estimate:
 
     widths = 1 / np.linalg.norm(metric, axis=0)
     bandwidths = dict(zip(data.names, (widths * deviations * data.units).tolist(), strict=True))
-    extras = {f"Bandwidth {name}": value for name, value in bandwidths.items()}
+    extras: dict[Key, float] = {
+        Field.BANDWIDTH_OF.of(name): value for name, value in bandwidths.items()
+    }
     return smoother_estimate(data, smooth, extras, _description(bandwidths, widths, metric))
 
 

@@ -18,7 +18,9 @@ from xlregress.core.methods.local.smoother import (
     standard_deviations,
 )
 from xlregress.core.numerics.arrays import Array
-from xlregress.vocabulary.errors import NumericalError, RegressionError, listing
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.phrases import listing
 
 DEFAULT_SPAN, SMALLEST_SPAN = 0.75, 0.001
 MOST_PREDICTORS = 4
@@ -34,7 +36,7 @@ def loess(problem: Problem) -> Estimate:
     smoother = _Loess(data, problem.settings.span)
     span = smoother.span
     description = f"Loess fits a quadratic around each point, with span={span:.6g}."
-    return smoother_estimate(data, smoother, {"Span": span}, description)
+    return smoother_estimate(data, smoother, {Field.SPAN: span}, description)
 
 
 def _refuse_unsuitable(data: Data) -> None:
@@ -115,7 +117,7 @@ class _Loess:
         near = 1.0 - shares * shares * shares
         np.fmax(near, 0.0, out=near)
         near *= near * near
-        # Where ties put every neighbour on the rim, they count alike.
+        # Where ties put every neighbour at the full radius, all get the same weight.
         empty = np.flatnonzero(near.max(axis=1) < 1e-36)
         near[empty] = distances[empty] <= radii[empty, None]
         return near

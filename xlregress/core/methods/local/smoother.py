@@ -14,6 +14,8 @@ from xlregress.core.model.design import Design
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array, mean, norm, ratio
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field, Key
+from xlregress.vocabulary.messages import Message, Text
 
 MOST_PAIRS = 1_000_000_000  # new points × rows
 
@@ -35,7 +37,8 @@ class Data:
     """A problem's columns that vary, its y and its weights, all brought to sizes near 1."""
 
     def __init__(self, problem: Problem) -> None:
-        sample, response, model, settings = self.problem = problem
+        sample, _, model, settings = self.problem = problem
+        response = problem.response.values
         if not settings.intercept:
             raise RegressionError(
                 f"method={settings.method} has no intercept to leave out. Remove intercept=no."
@@ -47,7 +50,7 @@ class Data:
         if not len(self._kept):
             raise nothing_varies(names, sample.y_name)
         self.names = [names[j] for j in self._kept]
-        self.notes = tuple(
+        self.notes: tuple[Text, ...] = tuple(
             f"{name} does not vary and was left out." for name in names if name not in self.names
         )
         # A power of two, so that equal gaps between rows stay equal.
@@ -75,7 +78,7 @@ def refuse_many_points(points: int, rows: int) -> None:
 def smoother_estimate(
     data: Data,
     smooth: Callable[[Array], Smoothed],
-    extras: Mapping[str, float],
+    extras: Mapping[Key, float],
     description: str,
 ) -> Estimate:
     fitted, weights, rows = smooth(data.x), data.weights, len(data.y)
@@ -87,7 +90,9 @@ def smoother_estimate(
     if df > 0.5:
         scatter = norm(residuals, weights) / math.sqrt(df) * data.y_unit
     else:
-        notes += ("The curve all but passes through every point, so its limits are #N/A.",)
+        notes += (
+            Message("The curve all but passes through every point, so its limits are {undefined}."),
+        )
         df = max(df, 0.0)
 
     def predict(table: Table) -> tuple[Array, Array]:
@@ -113,7 +118,7 @@ def smoother_estimate(
         df_residual=df,
         predict=predict,
         sigma=scatter * math.sqrt(data.weight_unit),
-        extras={"Effective parameters": trace, **extras},
+        extras={Field.EFFECTIVE_PARAMETERS: trace, **extras},
         notes=(*notes, f"{description} {caveat}"),
     )
 

@@ -1,12 +1,10 @@
 """Nonlinear least squares."""
 
-from xlregress.core.fitting.estimate import Method
+from xlregress.core.fitting.method import LEAST_SQUARES, Method
 from xlregress.core.methods.nonlinear.equations import fit_equation
-from xlregress.core.methods.nonlinear.exponentials import fit_on_y
+from xlregress.core.methods.nonlinear.exponentials import fit_on_y, response_on_y
 from xlregress.core.methods.ols import OLS
 
 _OPTIONS = OLS.options | {"start"}
-_EQUATION = Method(fit_equation, _OPTIONS)
-
-METHODS: dict[str, Method] = {"nonlinear": Method(fit_on_y, _OPTIONS)}
-FOR_EQUATIONS: dict[str, Method] = {"ols": _EQUATION, "nonlinear": _EQUATION}
+EQUATION = Method(fit_equation, _OPTIONS, LEAST_SQUARES)
+ON_Y = Method(fit_on_y, _OPTIONS, LEAST_SQUARES, response_on_y, fits_equations=True)

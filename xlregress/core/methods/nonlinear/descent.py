@@ -1,4 +1,8 @@
-"""From one start down to the nearest least-squares minimum: Gauss-Newton in a trust region."""
+"""From one start down to the nearest least-squares minimum: Gauss-Newton in a trust region.
+
+scipy's `least_squares` stops where the sum of squares can no longer judge a step, which leaves
+fewer digits; see docs/performance.md.
+"""
 
 import math
 from collections.abc import Callable
@@ -10,7 +14,7 @@ from scipy.linalg import lapack
 from xlregress.core.methods.nonlinear.curve import Target
 from xlregress.core.numerics.arrays import ROUNDOFF, Array, norm, row_norms, triangular_factor
 
-Function: TypeAlias = Callable[[Array], tuple[Array, Array]]  # parameters to values and Jacobian
+ValuesAndJacobian: TypeAlias = Callable[[Array], tuple[Array, Array]]
 
 _SETTLED = 1e-8  # a step of this many standard errors is not worth taking
 _CONVERGED = 1e-4  # nor does one of this many matter, where rounding stops the descent early
@@ -24,7 +28,7 @@ class Point:
     the columns of `directions`; `effects` are the residuals' components along those.
     """
 
-    def __init__(self, function: Function, target: Target, parameters: Array) -> None:
+    def __init__(self, function: ValuesAndJacobian, target: Target, parameters: Array) -> None:
         self.parameters = parameters
         self.is_stuck = False  # no step, however short, leads lower
         self.values, self.jacobian = function(parameters)
@@ -48,8 +52,8 @@ class Point:
                 return False
         if is_safe:
             self.singular = np.sqrt(values)
-            pull = jacobian @ self.residuals / self.lengths
-            self.effects = pull @ self.directions / self.singular
+            gradient = jacobian @ self.residuals / self.lengths
+            self.effects = gradient @ self.directions / self.singular
         else:  # squaring the Jacobian would lose too many digits
             count = len(jacobian)
             stacked = np.vstack([jacobian / self.lengths[:, None], self.residuals])
@@ -92,7 +96,9 @@ class Point:
         return self.directions / self.singular / self.lengths[:, None]
 
 
-def descend(function: Function, target: Target, start: Array, most_steps: int) -> Point | None:
+def descend(
+    function: ValuesAndJacobian, target: Target, start: Array, most_steps: int
+) -> Point | None:
     """The lowest point reached, converged or not; None if the start has no finite value."""
     point = Point(function, target, start)
     if point.misfit == math.inf or not point.decompose():
@@ -104,10 +110,10 @@ def descend(function: Function, target: Target, start: Array, most_steps: int) -
         step, length, expected = _step(point, radius)
         trial = Point(function, target, point.parameters + step)
         gain = (point.misfit - trial.misfit) * (point.misfit + trial.misfit)
-        blur = 2 * point.misfit * point.noise
-        if expected <= blur:
+        rounding = 2 * point.misfit * point.noise
+        if expected <= rounding:
             # The sum of squares can no longer judge a step, but the distance still to go can.
-            if not (gain >= -blur and trial.decompose() and trial.offset < 0.99 * point.offset):
+            if not (gain >= -rounding and trial.decompose() and trial.offset < 0.99 * point.offset):
                 point.is_stuck = True
                 break
             point = trial
@@ -127,13 +133,13 @@ def _step(point: Point, radius: float) -> tuple[Array, float, float]:
     step, expected = effects / singular, point.offset**2
     length = math.hypot(*step.tolist())
     if length > 1.1 * radius:
-        damping, squares, pull = 0.0, singular * singular, singular * effects
+        damping, squares, gradient = 0.0, singular * singular, singular * effects
         for _ in range(30):  # Newton's method on 1/length, which is nearly linear in the damping
             unit = step / length
             damping += (length / radius - 1) / float(unit @ (unit / (squares + damping)))
-            step = pull / (squares + damping)
+            step = gradient / (squares + damping)
             length = math.hypot(*step.tolist())
             if length <= 1.1 * radius:
                 break
-        expected = float(step @ (2 * pull - squares * step))
+        expected = float(step @ (2 * gradient - squares * step))
     return point.directions @ step / point.lengths, length, expected

@@ -17,12 +17,15 @@ from xlregress.core.model.domain import undefined
 from xlregress.core.model.expression import variables
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array, all_finite, row_norms, spread
-from xlregress.vocabulary.errors import NumericalError, RegressionError, listing, suggestion
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.messages import Function, Message, Text
+from xlregress.vocabulary.phrases import listing, suggestion
 
 MOST_OPERATIONS = 500  # that involve a parameter
-_NO_F = (
-    "F is #N/A, since a flat line is no regular case of this curve. REGFTEST gives the textbook "
-    "F from the correlation index."
+_NO_F = Message(
+    "F is {undefined}, since a flat line is no regular case of this curve. {test} gives the "
+    "textbook F from the correlation index.",
+    test=Function.FTEST,
 )
 
 
@@ -35,7 +38,7 @@ def fit_equation(problem: Problem) -> Estimate:
         )
     most_steps = allowed_steps(problem, len(tape.parameters), len(tape.steps))
     curve = Curve.over(tape, problem.sample.x)
-    target = Target.of(problem.response, problem.sample.weights)
+    target = Target.of(problem.response.values, problem.sample.weights)
     minimiser = Minimiser(curve, target, most_steps)
     notes = _minimise(problem, minimiser)
     point, parameters, moving = minimiser.point, minimiser.parameters, minimiser.moving
@@ -52,7 +55,7 @@ def fit_equation(problem: Problem) -> Estimate:
     root[moving] = estimate.root
     estimate.coefficients, estimate.root = parameters, root
     if problem.settings.se != "classical":
-        notes.append("F is #N/A, since it assumes classical errors.")
+        notes.append(Message("F is {undefined}, since it assumes classical errors."))
     elif _contains_mean(curve):
         estimate.f_stat = f_against_mean(estimate)
     else:
@@ -61,8 +64,8 @@ def fit_equation(problem: Problem) -> Estimate:
     return estimate
 
 
-def _minimise(problem: Problem, minimiser: Minimiser) -> list[str]:
-    given, notes = _given_start(problem), []
+def _minimise(problem: Problem, minimiser: Minimiser) -> list[Text]:
+    given, notes = _given_start(problem), list[Text]()
     if not minimiser.moving:
         raise NumericalError(
             "Every parameter stands inside a comparison or SIGN, so least squares has no slope to "
@@ -101,8 +104,12 @@ def _refuse_categories(problem: Problem) -> None:
     for variable in problem.model.inputs:
         if variable.name in problem.sample.x.levels:
             raise RegressionError(
-                f'An equation needs numbers, but "{variable.name}" holds categories. Use a column '
-                "of 1 and 0 in its place, or fit each group with REGBY."
+                Message(
+                    'An equation needs numbers, but "{name}" holds categories. Use a column of 1 '
+                    "and 0 in its place, or fit each group with {by}.",
+                    name=variable.name,
+                    by=Function.BY,
+                )
             )
 
 
@@ -117,9 +124,13 @@ def _undefined(problem: Problem, minimiser: Minimiser) -> NumericalError:
     inputs = variables(curve.tape.equation)
     where = listing(f"{v.name} is {sample.x.column(v.name)[row]:g}" for v in inputs)
     return NumericalError(
-        f"No parameters were found for which the equation has a value in every row; see "
-        f"{sample.place(row)}, where {where}. Look for a division by 0, or a power or logarithm "
-        "of a negative number, or give starting values with start."
+        Message(
+            "No parameters were found for which the equation has a value in every row; see {row}, "
+            "where {values}. Look for a division by 0, or a power or logarithm of a negative "
+            "number, or give starting values with start.",
+            row=sample.place(row),
+            values=where,
+        )
     )
 
 
@@ -168,7 +179,7 @@ def _doubts(problem: Problem, tape: Tape, minimiser: Minimiser, errors: Array) -
     if _has_pole(minimiser.curve, minimiser.parameters):
         notes.append("The fitted equation divides by 0 between two rows, so do not trust it there.")
     # Alone, a change of one standard error would move the curve by more than y varies.
-    reach = spread(problem.response, problem.sample.weights) / minimiser.target.size
+    reach = spread(problem.response.values, problem.sample.weights) / minimiser.target.size
     loose = (errors > np.abs(point.parameters)) & (errors * point.sizes > reach)
     names = [tape.parameters[j] for j, flag in zip(minimiser.moving, loose, strict=True) if flag]
     if names and tape.nonlinear:

@@ -13,13 +13,23 @@ from xlregress.core.fitting.basis import Basis
 from xlregress.core.fitting.covariance import wald_f
 from xlregress.core.fitting.estimate import Estimate
 from xlregress.core.fitting.problem import Problem
+from xlregress.core.fitting.response import CurveResponse, Response, normal_response
 from xlregress.core.methods.nonlinear.curve import Target
-from xlregress.core.methods.nonlinear.descent import Function, Point, descend
+from xlregress.core.methods.nonlinear.descent import Point, ValuesAndJacobian, descend
 from xlregress.core.methods.nonlinear.inference import allowed_steps, estimate_at, f_against_mean
 from xlregress.core.methods.ols import least_squares
-from xlregress.core.model.table import Table
+from xlregress.core.model.settings import Settings
+from xlregress.core.model.specification import Model
+from xlregress.core.model.table import Sample, Table
 from xlregress.core.numerics.arrays import ROUNDOFF, Array, mean, triangular_factor
 from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.messages import Text
+
+
+def response_on_y(sample: Sample, model: Model, settings: Settings) -> Response:
+    if model.exponentiated == "none":
+        return normal_response(sample, model, settings)
+    return CurveResponse(sample, model)
 
 
 def fit_on_y(problem: Problem) -> Estimate:
@@ -32,7 +42,7 @@ def fit_on_y(problem: Problem) -> Estimate:
         return least_squares(problem)  # linear in its coefficients, so this is the minimum
     basis = Basis(problem)
     most_steps = allowed_steps(problem, basis.rank, basis.rank**2 // 50)
-    target = Target.of(problem.response, problem.sample.weights)
+    target = Target.of(problem.response.values, problem.sample.weights)
     point = _lowest(problem, basis.coordinates, target, most_steps)
     names = tuple(f"z{j}" for j in range(basis.rank))
 
@@ -49,7 +59,7 @@ def fit_on_y(problem: Problem) -> Estimate:
     return estimate
 
 
-def _exponential(coordinates: Array) -> Function:
+def _exponential(coordinates: Array) -> ValuesAndJacobian:
     slopes = np.ascontiguousarray(coordinates.T[1:])
 
     def function(parameters: Array) -> tuple[Array, Array]:
@@ -76,7 +86,7 @@ def _lowest(problem: Problem, coordinates: Array, target: Target, most_steps: in
 
 def _starts(problem: Problem, coordinates: Array, target: Target) -> Iterator[Array]:
     """The fit of ln |y|, weighted to mimic a fit of y, for each sign that y has; and the mean."""
-    y = problem.response
+    y = problem.response.values
     for sign in (1.0, -1.0):
         rows = np.flatnonzero(sign * y > 0)
         if len(rows) >= coordinates.shape[1]:
@@ -94,12 +104,12 @@ def _starts(problem: Problem, coordinates: Array, target: Target) -> Iterator[Ar
 def _restate(problem: Problem, basis: Basis, estimate: Estimate) -> None:
     """From c and γ to a and b, and their covariance by the chain rule."""
     assert estimate.root is not None
-    level, notes = estimate.coefficients[0], list(basis.notes)
+    level, notes = estimate.coefficients[0], list[Text](basis.notes)
     values = basis.root[:, 1:] @ estimate.coefficients[1:]
     root = basis.root[:, 1:] @ estimate.root[1:]
     values[0] += math.log(abs(level))
     root[0] += estimate.root[0] / level
-    raised = slice(None if problem.model.exponentiated == "all" else 1)
+    raised = problem.model.exponentiated_terms
     too_far = np.abs(values[raised]) > 700
     if too_far.any():
         j = int(too_far.argmax())

@@ -12,14 +12,15 @@ from xlregress.core.methods.nonlinear.curve import Target
 from xlregress.core.methods.nonlinear.descent import Point
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array, ratio, row_norms, spread
-from xlregress.vocabulary.errors import NumericalError, RegressionError, count
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.phrases import count
 
 MOST_WORK = 100_000_000  # rows × (operations + parameters), the cost of one step
 
 
 def allowed_steps(problem: Problem, parameters: int, operations: int) -> int:
     """How many steps one descent may take. Refuses what cannot be fitted, or not in good time."""
-    rows = len(problem.response)
+    rows = len(problem.sample.y)
     if not problem.settings.intercept:
         raise RegressionError(
             "intercept=no does not apply to a nonlinear fit: the equation itself says whether "
@@ -47,7 +48,7 @@ def estimate_at(
     tangent: Callable[[Table], tuple[Array, Array]],
 ) -> Estimate:
     """`tangent` gives the values and the Jacobian for new rows. F is left to the caller."""
-    y, weights = problem.response, problem.sample.weights
+    y, weights = problem.response.values, problem.sample.weights
     df = len(y) - len(terms)
     is_exact = point.is_perfect
     residuals = np.zeros(len(y)) if is_exact else y - point.values

@@ -37,7 +37,7 @@ class Magnitudes:
         return np.exp(self._powers @ self._widths)
 
     def draw(self, count: int, random: np.random.Generator) -> Array:
-        """count × parameters. Each is, by turns of chance, a place, a size or a width."""
+        """count × parameters. Each is drawn at random as a location, a size or a width."""
         shape, rows = (count, len(self._powers)), self._sizes.shape[1]
         kind, row, narrowing, sign, spread = random.random((5, *shape))
         # Like the data in some row: the place of a peak, or a half-way dose.

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from xlregress.core.methods.nonlinear.curve import Curve, Target
-from xlregress.core.methods.nonlinear.descent import Function, Point, descend
+from xlregress.core.methods.nonlinear.descent import Point, ValuesAndJacobian, descend
 from xlregress.core.methods.nonlinear.magnitudes import Magnitudes
 from xlregress.core.methods.nonlinear.search import scan, search
 from xlregress.core.methods.nonlinear.symmetry import conventional
 from xlregress.core.numerics.arrays import Array, norm, row_norms
-from xlregress.vocabulary.errors import NumericalError, listing
+from xlregress.vocabulary.errors import NumericalError
+from xlregress.vocabulary.phrases import listing
 
 _QUICK_STEPS = 60  # a start that needs more does better with its linear parameters solved for
 
@@ -64,11 +65,11 @@ class Minimiser:
         )
 
     def _starts(self) -> Iterator[Array]:
-        for effort in (1, 4):
-            yield from search(self.curve, self.target, {}, effort)[:2]
+        for thoroughness in (1, 4):
+            yield from search(self.curve, self.target, {}, thoroughness)[:2]
 
     def _try(self, start: Array, most_steps: int | None = None) -> bool:
-        """Descend. A minimum counts only if no lower point is known, lest it be a false one."""
+        """Descend. A minimum counts only if no lower point is known: it may be local."""
         steps = min(most_steps or self._most_steps, self._most_steps, self._steps_left)
         self._steps_left -= steps // 2
         point = descend(self._function(start), self.target, start[self.moving], steps)
@@ -92,7 +93,7 @@ class Minimiser:
         self.point, self.parameters = point, start.copy()
         self.parameters[self.moving] = point.parameters
 
-    def _function(self, start: Array) -> Function:
+    def _function(self, start: Array) -> ValuesAndJacobian:
         if len(self.moving) == len(start):
             return self.curve
 
@@ -122,9 +123,9 @@ class Minimiser:
 
     def _undetermined(self, point: Point) -> list[int]:
         """Those that others can stand in for, and those that rounding alone could move far."""
-        blur = 1e4 * point.noise * row_norms(point.root)
-        idle = blur > np.abs(point.parameters)
+        rounding = 1e4 * point.noise * row_norms(point.root)
+        idle = rounding > np.abs(point.parameters)
         if idle.any():  # or is the parameter just 0?
-            idle &= blur > Magnitudes(self.curve, self.target.y).typical[self.moving]
+            idle &= rounding > Magnitudes(self.curve, self.target.y).typical[self.moving]
             idle[[j in self.curve.tape.linear for j in self.moving]] = False
         return point.dependent or np.flatnonzero(idle).tolist()

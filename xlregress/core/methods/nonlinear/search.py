@@ -9,20 +9,22 @@ from xlregress.core.methods.nonlinear.magnitudes import Magnitudes
 from xlregress.core.methods.nonlinear.swarm import Swarm, improve, joined, project
 from xlregress.core.numerics.arrays import Array, Indices
 
-_ROWS = 400  # a larger sample is searched on this many of its rows, times the effort
+_ROWS = 400  # a larger sample is searched on this many rows, times the thoroughness
 _WORK = 6e8  # the most trials × rows × steps of the equation: a few seconds
 
 
-def search(curve: Curve, target: Target, given: Mapping[int, float], effort: int) -> Array:
+def search(curve: Curve, target: Target, given: Mapping[int, float], thoroughness: int) -> Array:
     """Starts, best first; none if the equation is never defined. All set out from `given`."""
-    tape, random = curve.tape, np.random.default_rng(effort)
+    tape, random = curve.tape, np.random.default_rng(thoroughness)
     free = [j for j in tape.nonlinear if j not in given]
-    is_rugged = bool(free) and (bool(tape.waves) or tape.has_corners or len(free) > 2 or effort > 1)
-    draws = (1024 if is_rugged else 64 * len(free) ** 2) * effort if free else 1
+    is_rugged = bool(free) and (
+        bool(tape.waves) or tape.has_corners or len(free) > 2 or thoroughness > 1
+    )
+    draws = (1024 if is_rugged else 64 * len(free) ** 2) * thoroughness if free else 1
     kept = 24 if is_rugged else 4 * len(free) or 1
     # What one round costs for each row; a descent is worth about 150 trials.
     cost = (len(tape.steps) + len(tape.parameters) ** 2 / 8) * (draws + 150 * kept)
-    most_rows = min(_ROWS * effort * (1 + is_rugged), max(int(_WORK / cost), _ROWS))
+    most_rows = min(_ROWS * thoroughness * (1 + is_rugged), max(int(_WORK / cost), _ROWS))
     if curve.rows > most_rows:
         rows = _some_rows(target.y, most_rows, random)
         curve, target = curve.take(rows), target.take(rows)
@@ -90,6 +92,6 @@ def scan(curve: Curve, target: Target, parameters: Array) -> Array:
 
 
 def _some_rows(y: Array, count: int, random: np.random.Generator) -> Indices:
-    """A row from each stretch of the data, and y's extremes, lest a narrow peak be missed."""
+    """A row from each stretch of the data, and y's extremes, so that no narrow peak is missed."""
     rows = ((np.arange(count) + random.random(count)) * (len(y) / count)).astype(np.intp)
     return np.append(np.minimum(rows, len(y) - 1), [y.argmin(), y.argmax()])

@@ -21,7 +21,9 @@ from xlregress.core.methods.penalised.standardised import Standardised
 from xlregress.core.model.design import Design
 from xlregress.core.numerics.arrays import Array, all_finite, norm
 from xlregress.core.numerics.distributions import f_upper
-from xlregress.vocabulary.errors import NumericalError, RegressionError, count, listing
+from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.vocabulary.messages import Message, Text
+from xlregress.vocabulary.phrases import count, listing
 
 _READING = (
     "Limits are credible intervals, and a P-value is twice the posterior probability that the "
@@ -84,7 +86,7 @@ def _prior(problem: Problem, design: Design) -> tuple[Array, Array]:
 
 def _noise(standard: Standardised) -> _Noise:
     problem = standard.problem
-    rows = len(problem.response)
+    rows = len(problem.sample.y)
     if rows >= len(standard.design.terms) and rows > (basis := Basis(problem)).rank:
         sigma = basis.solution.residual_norm / math.sqrt(rows - basis.rank)
         share = sigma / _typical_root_weight(problem) / standard.y_scale
@@ -100,7 +102,7 @@ def _typical_root_weight(problem: Problem) -> float:
 
 def _posterior(standard: Standardised, means: Array, sds: Array, noise: _Noise) -> Estimate:
     problem, design = standard.problem, standard.design
-    rows, intercept, known = len(problem.response), int(design.intercept), ~np.isnan(sds)
+    rows, intercept, known = len(problem.sample.y), int(design.intercept), ~np.isnan(sds)
     # The unknowns are the level's shift from y's mean and the slopes, all standardised.
     units = standard.y_scale / np.concatenate([[1.0] * intercept, standard.scales[:-1]])
     factor = standard.factor()
@@ -126,10 +128,12 @@ def _posterior(standard: Standardised, means: Array, sds: Array, noise: _Noise) 
     return replace(estimate, sigma=sigma, f_stat=f_stat, df_tests=noise.df)
 
 
-def _notes(problem: Problem, noise: _Noise, agreement: float) -> tuple[str, ...]:
+def _notes(problem: Problem, noise: _Noise, agreement: float) -> tuple[Text, ...]:
     """`agreement` is the P-value of Theil's test that prior and data estimate the same thing."""
-    notes = [
-        "The coefficients are posterior means. R Square, AIC and influence are #N/A.",
+    notes: list[Text] = [
+        Message(
+            "The coefficients are posterior means. R Square, AIC and influence are {undefined}."
+        ),
         _READING,
     ]
     if problem.model.exponentiated != "none":

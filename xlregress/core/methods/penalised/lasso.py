@@ -26,7 +26,7 @@ def lasso(problem: Problem) -> Estimate:
     if penalty == 0:
         return unpenalised(problem)
     standard = for_penalty(problem)
-    terms, rows = len(standard.data) - 1, len(problem.response)
+    terms, rows = len(standard.data) - 1, len(problem.sample.y)
     if penalty is None:
         require_rows_to_validate(problem)
         _refuse_long_work(rows, terms)
@@ -41,14 +41,14 @@ def lasso(problem: Problem) -> Estimate:
         share = min(penalty / standard.y_scale, 2.0)  # from 1 up, every slope is 0
     slopes = lasso_path(gram[:-1, :-1], gram[-1, :-1], np.array([share]))[0]
     active = np.flatnonzero(slopes)
-    # The path has found the columns and their signs; solving afresh sheds its rounding.
-    pull = gram[-1, active] - share * np.sign(slopes[active])
-    slopes[active] = np.linalg.solve(gram[np.ix_(active, active)], pull)
+    # The path has found the columns and their signs; solving afresh removes its rounding errors.
+    moments = gram[-1, active] - share * np.sign(slopes[active])
+    slopes[active] = np.linalg.solve(gram[np.ix_(active, active)], moments)
     return standard.penalised(slopes, len(active), penalty, error)
 
 
 def _cross_validate(standard: Standardised, gram: Array, penalties: Array) -> Array:
-    """The mean squared error for each penalty. Rows are dealt to the folds in turn, like cards."""
+    """The mean squared error for each penalty. Row i goes to fold i mod 10."""
     errors, weights = np.zeros(len(penalties)), standard.problem.sample.weights
     shares = np.ones(len(standard.constant)) if weights is None else weights / weights.max()
     total = shares.sum()

@@ -13,7 +13,10 @@ from xlregress.core.methods.linear.centred import Plane
 from xlregress.core.methods.ols import least_squares
 from xlregress.core.model.design import Design
 from xlregress.core.numerics.arrays import ROUNDOFF, Array, row_norms, triangular_factor
-from xlregress.vocabulary.errors import NumericalError, listing
+from xlregress.vocabulary.errors import NumericalError
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Message
+from xlregress.vocabulary.phrases import listing
 
 
 class Standardised:
@@ -24,12 +27,12 @@ class Standardised:
 
     def __init__(self, problem: Problem, design: Design) -> None:
         self.problem, self.design = problem, design
-        weights, rows = problem.sample.weights, len(problem.response)
+        weights, rows = problem.sample.weights, len(problem.sample.y)
         shares = np.full(rows, 1 / rows) if weights is None else weights / weights.max()
         shares /= shares.sum()
         self.constant = np.sqrt(shares) * design.intercept  # the intercept's row
         data = np.empty((design.matrix.shape[1] + 1, rows))
-        data[:-1], data[-1] = design.matrix.T, problem.response
+        data[:-1], data[-1] = design.matrix.T, problem.response.values
         centres = np.zeros(len(data))
         if design.intercept:
             centres += data[:, 0]  # first, so that a constant column becomes exactly 0
@@ -64,12 +67,14 @@ class Standardised:
     def penalised(self, slopes: Array, df: float, penalty: float, error: float) -> Estimate:
         """`error` is the cross-validated root mean square of standardised y, or NaN."""
         source = "as given" if math.isnan(error) else "chosen by cross-validation"
-        notes = (
-            f"lambda is {penalty:.6g}, {source}. The penalty biases the coefficients towards 0 on "
-            "purpose, so standard errors, tests, limits, R Square and AIC are #N/A.",
+        note = Message(
+            "lambda is {penalty:.6g}, {source}. The penalty biases the coefficients towards 0 on "
+            "purpose, so standard errors, tests, limits, R Square and AIC are {undefined}.",
+            penalty=penalty,
+            source=source,
         )
-        estimate = self.plane(slopes).estimate(self.problem, df, notes)
-        estimate.extras = {"Lambda": penalty, "Cross-validated error": error * self.y_scale}
+        estimate = self.plane(slopes).estimate(self.problem, df, (note,))
+        estimate.extras = {Field.LAMBDA: penalty, Field.CROSS_VALIDATED_ERROR: error * self.y_scale}
         fixed = np.flatnonzero(~self.varies[:-1]) + self.design.intercept
         if len(fixed):
             estimate.coefficients[fixed] = math.nan
@@ -86,11 +91,13 @@ def for_penalty(problem: Problem) -> Standardised:
 def unpenalised(problem: Problem) -> Estimate:
     estimate = least_squares(problem)
     notes = (*estimate.notes, "With lambda=0 there is no penalty: this is least squares.")
-    return replace(estimate, extras={"Lambda": 0.0, "Cross-validated error": math.nan}, notes=notes)
+    return replace(
+        estimate, extras={Field.LAMBDA: 0.0, Field.CROSS_VALIDATED_ERROR: math.nan}, notes=notes
+    )
 
 
 def require_rows_to_validate(problem: Problem) -> None:
-    if len(problem.response) < 3:
+    if len(problem.sample.y) < 3:
         raise NumericalError(
             "Cross-validation needs at least 3 rows. Add rows, or give the option lambda."
         )

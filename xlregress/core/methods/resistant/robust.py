@@ -9,9 +9,11 @@ from scipy.linalg.lapack import dpotrf, dpotrs
 
 from xlregress.core.fitting.estimate import Estimate
 from xlregress.core.fitting.problem import Problem
-from xlregress.core.methods.linear.step import Start, middle, resistant_start
+from xlregress.core.methods.linear.step import Start, median, resistant_start
 from xlregress.core.numerics.arrays import Array, norm
-from xlregress.vocabulary.errors import NumericalError, count, listing
+from xlregress.vocabulary.errors import NumericalError
+from xlregress.vocabulary.messages import Message, Text
+from xlregress.vocabulary.phrases import count
 
 HUBER_K = 1.345  # both are 95% efficient when the errors are normal
 BISQUARE_K = 4.685
@@ -52,9 +54,11 @@ def _m_estimate(problem: Problem, loss: Loss) -> Estimate:
     if start.is_exact:
         return start.exact()
     step, scale = _reweight(start, loss)
-    notes = (
-        "Standard Error is the robust scale of the residuals. The fit minimises no sum of squares, "
-        "so R Square, AIC and influence are #N/A.",
+    notes: tuple[Text, ...] = (
+        Message(
+            "Standard Error is the robust scale of the residuals. The fit minimises no sum of "
+            "squares, so R Square, AIC and influence are {undefined}."
+        ),
     )
     if not scale:
         reason = "Most rows lie exactly on the fit, which leaves no scale for standard errors."
@@ -78,23 +82,23 @@ def _reweight(start: Start, loss: Loss) -> tuple[Array, float]:
     rows, rank = columns.shape
     step, residuals, guard = np.zeros(rank), target, np.eye(rank) * _UNSUPPORTED
     size = before = scale = math.inf
-    # From least squares, the bisquare would set aside for good any category that an outlier drags.
+    # Started from least squares, the bisquare would give no weight to a category with an outlier.
     current = _HUBER
     for iteration in range(min(20_000, max(200, 10**10 // (rows * (rank + 10) ** 2)))):
-        latest = middle(np.abs(residuals)) / _NORMAL_MAD
+        latest = median(np.abs(residuals)) / _NORMAL_MAD
         if latest < _NO_SCALE:
             return step, 0.0
-        # The scale and the fit can chase each other for ever, unless the scale is held back.
+        # The scale and the fit can oscillate for ever, unless changes of the scale are damped.
         scale = latest if iteration < 50 else scale + (latest - scale) / 4
         weights = current.weight(residuals / scale)
         if size > min(scale, before / 3):  # else the last factor is serving well enough
             factor = dpotrf((columns.T * weights) @ columns + guard)[0]
-        pull = (weights * residuals) @ columns
-        change = dpotrs(factor, pull)[0]
+        gradient = (weights * residuals) @ columns
+        change = dpotrs(factor, gradient)[0]
         step += change
         residuals = target - columns @ step
         # Measured under the weights: where no row has any, the change is only rounding.
-        before, size = size, math.sqrt(abs(change @ pull))
+        before, size = size, math.sqrt(abs(change @ gradient))
         if current is not loss:
             if size < scale / 2 or iteration > 100:
                 current, size, before = loss, math.inf, math.inf
@@ -106,11 +110,11 @@ def _reweight(start: Start, loss: Loss) -> tuple[Array, float]:
     )
 
 
-def _inflation(pulls: Array, curvatures: Array, rank: int) -> float:
+def _inflation(scores: Array, curvatures: Array, rank: int) -> float:
     """A coordinate's standard error in units of the scale, with Huber's small-sample factor."""
-    rows, mean = len(pulls), curvatures.sum() / len(pulls)
+    rows, mean = len(scores), curvatures.sum() / len(scores)
     correction = 1 + rank / rows * (curvatures @ curvatures / rows / mean**2 - 1)
-    return float(correction * norm(pulls) / math.sqrt(rows - rank) / mean)
+    return float(correction * norm(scores) / math.sqrt(rows - rank) / mean)
 
 
 def _rests_on_nothing(columns: Array, weights: Array) -> bool:
@@ -120,10 +124,14 @@ def _rests_on_nothing(columns: Array, weights: Array) -> bool:
     return bool(np.linalg.eigvalsh(aside.T @ aside)[-1] > 1 - _UNSUPPORTED)
 
 
-def _outlier_notes(problem: Problem, weights: Array) -> tuple[str, ...]:
+def _outlier_notes(problem: Problem, weights: Array) -> tuple[Text, ...]:
     low, sample = np.flatnonzero(weights < 0.5), problem.sample
     if not len(low):
         return ()
-    farthest = low[np.argsort(weights[low], kind="stable")[:5]]
-    places = listing([*map(sample.place, farthest.tolist()), *[""] * (len(low) - len(farthest))])
-    return (f"{count(len(low), sample.origin.word)} got less than half weight: {places}.",)
+    farthest_first = low[np.argsort(weights[low], kind="stable")]
+    note = Message(
+        "{some} got less than half weight: {rows}.",
+        some=count(len(low), sample.origin.noun),
+        rows=sample.origin.places(sample.positions[farthest_first]),
+    )
+    return (note,)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.methods.linear.step import middle
+from xlregress.core.methods.linear.step import median
 from xlregress.core.numerics.arrays import Array, Indices, norm, row_norms
 from xlregress.vocabulary.errors import NumericalError
 
@@ -26,9 +26,9 @@ class Vertex(NamedTuple):
 
 def minimise(columns: Array, target: Array, tau: float) -> Vertex:
     """`columns` are orthonormal."""
-    # Ties make a simplex stall, so the rows are chosen on values nudged apart.
+    # Ties make a simplex stall, so the rows are chosen on slightly perturbed values.
     random, sizes = np.random.default_rng(0), np.abs(target)
-    nudged = target + _NUDGE * (sizes + middle(sizes[sizes > 0])) * random.uniform(
+    nudged = target + _NUDGE * (sizes + median(sizes[sizes > 0])) * random.uniform(
         -1, 1, len(sizes)
     )
     rows, width = columns.shape
@@ -95,7 +95,7 @@ def _descend(columns: Array, target: Array, tau: float, point: Array) -> Vertex:
             residuals[rows[j]] = -length * sign
         rows[j], size = row, norm(point)
         held, farthest = rows[rows >= 0], max(farthest, size)
-        if farthest > 1e3 * max(size, 1.0):  # back from a wild y, which cost the residuals digits
+        if farthest > 1e3 * max(size, 1.0):  # a huge outlier has cost the residuals digits
             point = np.asarray(np.linalg.lstsq(columns[held], target[held])[0])
             residuals, farthest = target - columns @ point, norm(point)
         residuals[held] = math.inf

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.methods.linear.step import middle
+from xlregress.core.methods.linear.step import median
 from xlregress.core.numerics.arrays import ROUNDOFF, Array, Indices
 from xlregress.core.numerics.ranks import inversions, stable_order
 
@@ -46,7 +46,7 @@ class _Search:
 
     def __init__(self, x: Array, y: Array, pairs: int) -> None:
         self.x, self.y, self.pairs = x, y, pairs
-        self.centred = x - middle(x), y - middle(y)
+        self.centred = x - median(x), y - median(y)
         self.cuts = [_Cut(-math.inf, 0), _Cut(math.inf, pairs)]
         random = np.random.default_rng(0)
         later = x.searchsorted(x, side="right")
@@ -54,7 +54,7 @@ class _Search:
         first = random.choice(len(x), _SAMPLE, p=partners / pairs)
         self.sample = np.sort(self._between(first, random.integers(later[first], len(x))))
         sizes = np.abs(self.sample[self.sample != 0])
-        self.typical = middle(sizes) if len(sizes) else 1.0
+        self.typical = median(sizes) if len(sizes) else 1.0
 
     def find(self, rank: int) -> float:
         place, gaps = rank / self.pairs * _SAMPLE, [math.inf, math.inf]
@@ -92,7 +92,7 @@ class _Search:
         places = np.argsort(self._order(high.slope))[points]
         if high.below - low.below > _FEW_SLOPES:  # they all have the same slope
             swaps = np.flatnonzero(places[:-1] > places[1:])
-            return middle(self._between(points[swaps], points[swaps + 1]))
+            return median(self._between(points[swaps], points[swaps + 1]))
         moved = (places < np.maximum.accumulate(places)) | (
             places > np.minimum.accumulate(places[::-1])[::-1]
         )

@@ -9,22 +9,24 @@ import numpy as np
 from xlregress.core.fitting.estimate import Estimate
 from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.linear.centred import Plane, single_column
-from xlregress.core.methods.linear.step import middle
+from xlregress.core.methods.linear.step import median
 from xlregress.core.methods.resistant.slopes import Slopes
 from xlregress.core.numerics.arrays import Array
 from xlregress.core.numerics.distributions import normal_quantile
 from xlregress.core.numerics.ranks import tied
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.messages import Function, Message
 
 MOST_ROWS = 2_000_000
-_NOTE = (
+_NOTE = Message(
     "Theil-Sen has only Sen's limits for the slope, given enough rows: standard errors, tests, "
-    "R Square and AIC are #N/A. For a test, use REGCORRTEST with correlation=kendall."
+    "R Square and AIC are {undefined}. For a test, use {test} with correlation=kendall.",
+    test=Function.CORRTEST,
 )
 
 
 def theil_sen(problem: Problem) -> Estimate:
-    y = problem.response
+    y = problem.response.values
     if not problem.settings.intercept:
         raise RegressionError(
             "method=theil-sen needs an intercept. Remove intercept=no, or use method=lad."
@@ -36,9 +38,9 @@ def theil_sen(problem: Problem) -> Estimate:
     design = single_column(problem, "use method=lad")
     x = design.matrix[:, 0]
     slopes = Slopes(x, y)
-    pairs, centre = slopes.count, middle(x)
+    pairs, centre = slopes.count, median(x)
     slope = slopes.ranked((pairs - 1) // 2) / 2 + slopes.ranked(pairs // 2) / 2
-    plane = Plane(design, np.array([centre]), middle(y - slope * (x - centre)), np.array([slope]))
+    plane = Plane(design, np.array([centre]), median(y - slope * (x - centre)), np.array([slope]))
 
     @lru_cache(maxsize=4)
     def slope_limits(level: float) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 It declines whenever its own estimate of the rounding error is above what we promise.
 """
 
-from __future__ import annotations  # or the inner functions' are built on every call
+from __future__ import annotations  # else inner functions' annotations are built on every call
 
 import math
 from collections.abc import Callable

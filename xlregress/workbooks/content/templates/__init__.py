@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from xlregress.sheet.language.options import option_key
-from xlregress.vocabulary.errors import RegressionError, listing, suggestion
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import listing, suggestion
 from xlregress.workbooks.book.parts import Book
+from xlregress.workbooks.book.tables import is_numeric
 from xlregress.workbooks.content import examples
 from xlregress.workbooks.content.templates import fits, new_points, ranking, scale
 from xlregress.workbooks.content.templates.form import Form
-from xlregress.workbooks.study import Study, is_numeric
+from xlregress.workbooks.study import Study
 
 MOST_LIVE_ROWS = 9_000
 
@@ -39,7 +41,6 @@ TEMPLATES = {
         Template(new_points.calibration, "x read back from y", examples.STANDARDS),
     )
 }
-_ORDER = ("Results", "Data", "Scale", "Pairs", "Model", "Effects", "Summary", "Checks", "Residuals")
 
 
 def template_name(typed: str) -> str:
@@ -68,6 +69,6 @@ def template(
         )
     title = name.replace("_", " ").capitalize()
     form = Form(Book(title, live, taken), study or chosen.example, chosen.predictors, study is None)
-    chosen.build(form)
-    form.book.arrange(_ORDER)
+    with form.study.computing():
+        chosen.build(form)
     return form.book

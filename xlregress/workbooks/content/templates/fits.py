@@ -1,15 +1,25 @@
 """Templates about a fit itself, and about correlation."""
 
+from collections.abc import Sequence
+
+from xlregress.results.descriptive.association import correlation_tests, correlations
 from xlregress.results.many_fits.comparison import DEFAULT_MODELS
+from xlregress.results.rendering import in_one_text
+from xlregress.sheet.language.honoured import READING, unheeded
 from xlregress.sheet.language.options import read_options
-from xlregress.vocabulary.errors import count
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Text
+from xlregress.vocabulary.phrases import count
 from xlregress.workbooks.book import styles
+from xlregress.workbooks.book.formulas import TABLE, WHOLE_TABLE
 from xlregress.workbooks.book.parts import Area, Chart, Column, Page, Series
-from xlregress.workbooks.book.tables import strip, table
+from xlregress.workbooks.book.tables import is_numeric, strip, table
 from xlregress.workbooks.content import pages, sections
+from xlregress.workbooks.content.heat_map import heat_map
 from xlregress.workbooks.content.plots import MOST_POINTS, numbers, plottable
-from xlregress.workbooks.content.templates.form import Form, Setting
-from xlregress.workbooks.study import is_numeric
+from xlregress.workbooks.content.templates.form import Form, Probe, Setting
+from xlregress.workbooks.content.toolpak import summary_page
+from xlregress.workbooks.study import Study
 from xlregress.workbooks.xlsx.drawing import line, points
 
 Y_THEN_X = "y in column A and x in column B."
@@ -39,8 +49,8 @@ def multiple_regression(form: Form) -> None:
         "Elasticity: the per cent change in y for 1% more x. Standardized coefficient: the same in "
         "standard deviations. A VIF above 10 marks a term that largely repeats others.",
     )
-    sections.function_table(effects, form.study, "Terms", "REGEFFECTS", form.terms)
-    pages.summary(form.book, form.study, form.terms)
+    sections.term_effects(effects, form.study, "Terms", form.terms)
+    summary_page(form.book, form.study, form.terms)
     form.plots.draw(pages.checks(form.book, form.study), form.plots.diagnostics())
 
 
@@ -49,7 +59,7 @@ def curve_comparison(form: Form) -> None:
     front = form.start(Y_THEN_X, [step], widths=pages.COMPARISON_WIDTHS)
     study, plots = form.study, form.plots
     front.heading("Six curves, best AICc first")
-    table(front, [strip(pages.compared(study), form.live)], study.ready, lines=1 + form.live)
+    table(front, [pages.compared(form.book, study)], study.ready, lines=1 + form.live)
     front.text(
         "A curve is significant where F exceeds F critical. An approximation error up to 8-10% is "
         "acceptable. For exponential and power, F and its P-value are on the log scale.",
@@ -86,17 +96,21 @@ def correlation(form: Form) -> None:
         ["Choose the kind of correlation. The Pairs sheet tests each one, and draws any pair."],
         settings,
         widths=[150, *[88] * max(size, 7)],
-        probe=("REGCORRTEST", "n"),
+        probe=Probe("REGCORRTEST", Field.N, "REGCORRTEST", _notes_on_pairs),
     )
     study = form.study
     front.text(
         "Blue pairs rise together; in orange pairs one falls as the other rises.", styles.ASIDE
     )
-    pages.heat_map(
-        front, study.ask("REGCORREL", "show=all; notes=no"), study.ready, size * form.live
+    matrix, formula = (
+        correlations(study.variables, study.chosen),
+        study.formula("REGCORREL", WHOLE_TABLE),
     )
+    heat_map(front, matrix, formula, study.ready, size * form.live)
     if not form.live:
-        for note in filter(None, [*study.notes, study.ask("REGCORRTEST", "show=Notes").text]):
+        for note in filter(
+            None, [*study.notes, in_one_text(_notes_on_pairs(study), front.wording)]
+        ):
             front.text(note, styles.ASIDE)
     page = form.book.page("Pairs", [150, 150, 64, 64, *[88] * 5, 100])
     page.title("Each pair", "A pair whose limits hold zero is not shown to be correlated.")
@@ -104,8 +118,20 @@ def correlation(form: Form) -> None:
     if len(study.y.cells) > MOST_POINTS and not form.live:
         page.text(f"To stay light, the chart shows at most {MOST_POINTS:,} rows.", styles.ASIDE)
     page.gap()
-    tests = strip(study.ask("REGCORRTEST", "notes=no"), live=True)
+    tests = strip(
+        correlation_tests(study.variables, study.chosen),
+        study.formula("REGCORRTEST", TABLE),
+        page,
+        keep_empty=True,
+    )
     table(page, [tests], study.ready, size * (size - 1) // 2 * form.live)
+
+
+def _notes_on_pairs(study: Study) -> Sequence[Text]:
+    return [
+        *correlation_tests(study.variables, study.chosen).notes,
+        *unheeded(study.chosen, READING),
+    ]
 
 
 def _pair(form: Form, page: Page) -> Chart:

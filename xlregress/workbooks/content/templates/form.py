@@ -1,23 +1,28 @@
 """What all templates share: settings, a sheet to paste into, and a message when it will not do."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from xlsxwriter.utility import quote_sheetname
 
+from xlregress.results.rendering import in_one_text
 from xlregress.sheet.cells.values import Cell
 from xlregress.sheet.language.options import options_without, read_options
-from xlregress.vocabulary.errors import RegressionError, count
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Function, Text
+from xlregress.vocabulary.phrases import count
 from xlregress.workbooks.book import styles
-from xlregress.workbooks.book.parts import Area, Book, Column, Page
+from xlregress.workbooks.book.formulas import NOTES, literal, showing
+from xlregress.workbooks.book.parts import Area, Book, Column, Order, Page
 from xlregress.workbooks.book.styles import style
 from xlregress.workbooks.book.tables import Strip, padded, table, widths_for
 from xlregress.workbooks.content import pages, sections
 from xlregress.workbooks.content.plots import Plots, numbers
-from xlregress.workbooks.study import References, Study, literal
+from xlregress.workbooks.study import References, Study
 
 ROWS, NEW_POINTS = 1_000, 100
 MODELS = (
@@ -37,6 +42,19 @@ class Setting(NamedTuple):
     hint: str
     choices: Sequence[str] = ()
     is_closed: bool = False  # nothing but a choice may be typed
+    number_format: str = "General"
+
+
+class Probe(NamedTuple):
+    """A figure that is a number when all is well, and the function whose notes say why not."""
+
+    function: str
+    figure: Field
+    explained_by: str
+    notes: Callable[[Study], Sequence[Text]]  # raises RegressionError if there is no result
+
+
+OF_A_FIT = Probe("REGSTATS", Field.OBSERVATIONS, "REGFIT", lambda study: study.fit_notes)
 
 
 class Form:
@@ -58,22 +76,20 @@ class Form:
         *,
         widths: Sequence[int] = sections.RESULT_WIDTHS,
         labelled: bool = False,
-        probe: tuple[str, str] = ("REGSTATS", "Observations"),
+        probe: Probe = OF_A_FIT,
         unless: tuple[str, str] | None = None,
     ) -> Page:
         """Lay out the data and the top of the first sheet, and make `study` point at them.
 
-        `probe` is a function and a label of its result that has a number if all is well. `unless`
-        is a condition under which the data is not used, and what to say then.
+        `unless` is a condition under which the data is not used, and what to say then.
         """
         study = self.study
-        if not study.ask(probe[0], f"show={probe[1]}").rows:
-            raise RegressionError(study.ask(probe[0], "show=Notes").text)
-        front = self.book.page("Results", widths)
+        probe.notes(study)  # fails while the rows are still numbered as in the source
+        study.word(self.book, {Function.RESID: "Residuals"})
+        front = self.book.page("Results", widths, Order.FRONT)
         if not self.live:
             front.title(f"{self.book.title}: {study.y.name}", study.source)
-            pages.data(self.book, study)
-            self.study = replace(study, sheets={"REGRESID": "Residuals"})
+            pages.data(self.book, study, Order.INPUT)
             return front
         front.title(self.book.title)
         self._credit(front)
@@ -105,7 +121,14 @@ class Form:
     @property
     def level(self) -> Setting:
         level = read_options(self.study.options).level
-        return Setting("level", "Confidence level", level, "For every test and limit.", LEVELS)
+        return Setting(
+            "level",
+            "Confidence level",
+            level,
+            "For every test and limit.",
+            LEVELS,
+            number_format="0.0%",
+        )
 
     def more_options(self, *set_apart: str) -> Setting:
         text = options_without(self.study.options, "level", *set_apart)
@@ -137,7 +160,7 @@ class Form:
     def add_settings(self, page: Page, settings: Sequence[Setting]) -> None:
         names = self.book.names
         for setting in settings:
-            number = style(num_format="0.0%" if setting.name == "level" else "General")
+            number = style(num_format=setting.number_format)
             look = styles.TEXT + styles.INPUT + number
             page.put(page.area(), [setting.label], styles.BASE + style(bold=True))
             cell = page.put(page.area(1), [setting.value], look)
@@ -160,11 +183,13 @@ class Form:
             Strip([c._replace(cells=padded(c.cells, self.rows, None))], kind="input")
             for c in columns
         ]
-        page = self.book.page("Data", [max(width, 120) for width in widths_for(strips)])
+        page = self.book.page(
+            "Data", [max(width, 120) for width in widths_for(strips)], Order.INPUT
+        )
         self.data_sheet = page.name
         page.header_row = 0
         page.make_room(0, 2)
-        placed = [column for part in table(page, strips) for column in part.values()]
+        placed = [column for part in table(page, strips) for column in part]
         y = Area(page.name, 0, len(labels), self.rows + 1)
         x = y._replace(left=y.left + 1, width=self.predictors)
         names |= {"y_data": y.ref, "x_data": x.ref}
@@ -183,7 +208,7 @@ class Form:
         return ["y_data", "x_data", *[y._replace(left=0).ref] * labelled]
 
     def _status(
-        self, page: Page, inputs: list[str], probe: tuple[str, str], unless: tuple[str, str] | None
+        self, page: Page, inputs: list[str], probe: Probe, unless: tuple[str, str] | None
     ) -> None:
         """Results show only while `ready`; this cell says why not, or gives the notes."""
         too_much = (
@@ -203,21 +228,21 @@ class Form:
                 too_much,
             ),
         ]
-        if probe[0] == "REGSTATS":
-            terms = self.study.ask("REGFIT", "show=Coefficient").formula
+        if probe is OF_A_FIT:
+            terms = self.study.formula("REGFIT", showing(Field.COEFFICIENT))
             too_many = f"There is room for {self.terms} terms. Use fewer, or fewer categories."
             obstacles.append((f"IFERROR(ROWS({terms}),0)>{self.terms}", too_many))
         formula = '""'
         for condition, message in reversed(obstacles):
             formula = f"IF({condition},{literal(message)},{formula})"
         (obstacle,) = self.book.workings([Column("Obstacle", [""])], formula)
-        found = self.study.ask(probe[0], f"show={probe[1]}").formula
+        found = self.study.formula(probe.function, showing(probe.figure))
         formula = f'IF({obstacle.ref}="",COUNT({found})>0,FALSE)'
         self.book.names["ready"] = self.book.workings([Column("Ready", [True])], formula)[0].ref
-        notes = self.study.ask("REGFIT" if probe[0] == "REGSTATS" else probe[0], "show=Notes")
-        formula = f'IFERROR({notes.formula}&"",{literal(_NO_ADD_IN)})'
+        notes = self.study.formula(probe.explained_by, NOTES)
+        formula = f'IFERROR({notes}&"",{literal(_NO_ADD_IN)})'
         formula = f'IF({obstacle.ref}="",{formula},{obstacle.ref})'
-        cell = page.text(notes.text, styles.ASIDE, formula, lines=2)
+        cell = page.text(in_one_text(probe.notes(self.study)), styles.ASIDE, formula, lines=2)
         alarm = f"AND(NOT(ready),NOT({unless[0]}))" if unless else "NOT(ready)"
         page.highlight(cell, alarm, style(font_color=styles.RED, bold=True))
 
@@ -239,11 +264,11 @@ class Form:
     def details(self, page: Page) -> None:
         """Ends the page, since the table of terms may grow."""
         sections.findings(page, self.study, lines=10 + 2 * min(self.predictors, 9))
-        sections.fisher_test(page, self.study)
-        sections.function_table(page, self.study, "Coefficients", "REGFIT", self.terms)
+        sections.equation_test(page, self.study)
+        sections.terms(page, self.study, self.terms)
         if not self.live:
             sections.notes(page, self.study)
-            sections.stamp(page, self.study)
+            sections.stamp(page, self.study, self.book.omissions)
 
     @property
     def terms(self) -> int:

@@ -1,22 +1,54 @@
 """Templates that use a fit on points typed in: forecasts, and calibration."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+import numpy as np
+
+from xlregress.results.fit.calibration import inverse
+from xlregress.results.fit.rows import forecasts
+from xlregress.results.table import ResultTable
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field
 from xlregress.workbooks.book import styles
+from xlregress.workbooks.book.formulas import WHOLE_TABLE
 from xlregress.workbooks.book.parts import Area, Column, Page, Series
-from xlregress.workbooks.book.tables import NUMBER_WIDTH, Strip, strip, table
+from xlregress.workbooks.book.tables import NUMBER_WIDTH, Strip, by_key, strip, table
 from xlregress.workbooks.content import pages, sections
 from xlregress.workbooks.content.plots import MOST_POINTS, numbers, plottable
 from xlregress.workbooks.content.reporting import picked, rows_without
 from xlregress.workbooks.content.templates.fits import CHOOSE, Y_THEN_X
 from xlregress.workbooks.content.templates.form import Form
-from xlregress.workbooks.study import Given, with_headers
+from xlregress.workbooks.study import Study, new_values
 from xlregress.workbooks.xlsx.drawing import points
 
 _CHART_ROWS = 19
-_GIVEN = "first input"  # its key among the results, whatever its header
 _MARKED = points(styles.ORANGE, 8, "diamond")
+
+
+class _Question(NamedTuple):
+    function: str
+    argument: str  # that takes the typed cells
+    answer: Callable[[Study, Sequence[Column]], ResultTable]
+    drawn: Field
+    rows: str  # which rows of a file ask it
+
+
+_FORECASTS = _Question(
+    "REGFORECAST",
+    "new_x",
+    lambda study, xs: forecasts(study.analysis, study.new_points(xs)),
+    Field.FORECAST,
+    "has x but no y",
+)
+_UNKNOWNS = _Question(
+    "REGINVERSE",
+    "new_y",
+    lambda study, ys: inverse(study.analysis, new_values(ys[0], "new_y")),
+    Field.X,
+    "has y but no x",
+)
 
 
 def forecast(form: Form) -> None:
@@ -32,10 +64,10 @@ def forecast(form: Form) -> None:
     front.text(pages.about_forecasts(study), styles.ASIDE)
     headers = Area(form.data_sheet, 0, 1, 1, len(new)).ref
     given = form.inputs(new, f'{headers}&""')
-    found = _answered(form, front, given, "REGFORECAST", "new_x", "has x but no y")
+    x, values = _answered(form, front, given, _FORECASTS)
     more, beyond = [], []
-    if form.plots.curve_x and (shown := _marks(form, found, _GIVEN, "Forecast")):
-        more, beyond = [Series("Forecast", *shown, _MARKED)], [found[_GIVEN]]
+    if form.plots.curve_x and x and (shown := _marks(form, x, values)):
+        more, beyond = [Series("Forecast", *shown, _MARKED)], [x]
     form.plots.draw(front, [form.plots.fit(beyond, more)], _CHART_ROWS, chart_row)
     form.model_page()
     form.plots.draw(pages.checks(form.book, study), form.plots.diagnostics())
@@ -56,12 +88,11 @@ def calibration(form: Form) -> None:
         styles.ASIDE,
     )
     given = form.inputs([readings._replace(name="Reading")])
-    found = _answered(form, front, given, "REGINVERSE", "new_y", "has y but no x")
-    shown = _marks(form, found, "x", _GIVEN)
-    more = [Series("Unknowns", *shown, _MARKED)] if shown else []
-    form.plots.draw(
-        front, [form.plots.fit([found["x"]] if shown else [], more)], _CHART_ROWS, chart_row
-    )
+    y, x = _answered(form, front, given, _UNKNOWNS)
+    more, beyond = [], []
+    if x and (shown := _marks(form, x, y)):
+        more, beyond = [Series("Unknowns", *shown, _MARKED)], [x]
+    form.plots.draw(front, [form.plots.fit(beyond, more)], _CHART_ROWS, chart_row)
     form.model_page()
     form.plots.draw(pages.checks(form.book, form.study), form.plots.diagnostics())
 
@@ -88,27 +119,30 @@ def _set_aside(form: Form, lacking: Column, having: Sequence[Column]) -> list[Co
 
 
 def _answered(
-    form: Form, page: Page, given: Strip, function: str, argument: str, wanted: str
-) -> dict[str, Column]:
-    """The inputs, with a function's table beside them."""
+    form: Form, page: Page, given: Strip, question: _Question
+) -> tuple[Column | None, Column | None]:
+    """Put the inputs on the page with their results. Returns the first input and what to draw."""
     if not given.columns[0].cells:
-        page.text(f"No row of the data {wanted}, so there is nothing to work out.", styles.PROSE)
-        return {}
-    area = page.area(0, len(given.columns[0].cells) + 1, len(given.columns))
-    cells = Given(with_headers(given.columns), area.fixed)
-    answer = form.study.ask(function, "show=all; notes=no", **{argument: cells})
-    filled = [any(cell is not None for cell in row) for row in with_headers(given.columns)]
-    pairs = zip(answer.rows, filled, strict=False)
-    rows = [[cell if kept else "" for cell in row] for row, kept in pairs]
+        nothing = f"No row of the data {question.rows}, so there is nothing to work out."
+        page.text(nothing, styles.PROSE)
+        return None, None
+    study, size = form.study, len(given.columns[0].cells)
+    try:
+        result = question.answer(study, given.columns)
+    except RegressionError as error:
+        page.text(error.message, styles.PROSE)
+        return None, None
+    area = page.area(0, size + 1, len(given.columns))
+    is_spare = [all(c.cells[i] is None for c in given.columns) for i in range(size)]
+    result.columns = {k: np.ma.MaskedArray(v, is_spare) for k, v in result.columns.items()}
+    formula = study.formula(question.function, WHOLE_TABLE, **{question.argument: area.fixed})
     mask = "+".join(f'({area.column(j).fixed}<>"")' for j in range(area.width))
-    results = strip(answer._replace(rows=rows), form.live, kind="series", mask=f"({mask})")
-    inputs, found = table(page, [given, results], form.study.ready)
-    return found | {_GIVEN: inputs[given.columns[0].name]}
+    results = strip(result, formula, page, "series", mask=f"({mask})")
+    inputs, found = table(page, [given, results], study.ready)
+    return inputs[0], by_key(found).get(question.drawn)
 
 
-def _marks(form: Form, found: dict[str, Column], x: str, y: str) -> tuple[Column, Column] | None:
-    if x not in found or y not in found:
+def _marks(form: Form, x: Column, y: Column | None) -> tuple[Column, Column] | None:
+    if y is None or not (form.live or 0 < len(numbers(x.cells)) <= MOST_POINTS):
         return None
-    if not form.live and not 0 < len(numbers(found[x].cells)) <= MOST_POINTS:
-        return None
-    return plottable(form.book, found[x]), plottable(form.book, found[y])
+    return plottable(form.book, x), plottable(form.book, y)

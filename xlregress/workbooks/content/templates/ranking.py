@@ -1,11 +1,12 @@
 """Efficiency: each row's actual y against the y that its conditions lead one to expect."""
 
 from xlregress.sheet.cells.values import Cell
-from xlregress.vocabulary.errors import count
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.phrases import count
 from xlregress.workbooks.book import styles
 from xlregress.workbooks.book.parts import Area, Column
 from xlregress.workbooks.book.styles import style
-from xlregress.workbooks.book.tables import Strip, padded, table
+from xlregress.workbooks.book.tables import Strip, padded, result_column, table
 from xlregress.workbooks.content.templates.form import Form, Setting
 
 
@@ -40,7 +41,7 @@ def efficiency_ranking(form: Form) -> None:
 
 def _ranked(form: Form) -> list[Strip]:
     rows, book = form.plots.rows, form.book
-    efficiency = rows.results.get("Efficiency", Column("Efficiency", []))
+    efficiency = rows.results.get(Field.EFFICIENCY, result_column(Field.EFFICIENCY, []))
     # Ties keep the data's order.
     keys: list[Cell] = [
         round(cell, 8) - row * 1e-12 if isinstance(cell, float) else ""
@@ -63,16 +64,18 @@ def _ranked(form: Form) -> list[Strip]:
         cells = padded([column.cells[i] for i in order], size)
         formula = f"{lookup}{column.ref})"
         return Strip(
-            [Column(title, cells, "", column.is_date)], formula, "data" if is_data else "series"
+            [column._replace(name=title, cells=cells, ref="")],
+            formula,
+            "data" if is_data else "series",
         )
 
-    name = rows.label or rows.number
-    ranks = Column("Rank", padded([float(i) for i in range(1, len(order) + 1)], size))
+    name = rows.label or rows.number._replace(key=None)
+    ranks = result_column(Field.RANK, padded([float(i) for i in range(1, len(order) + 1)], size))
     return [
         in_order("Name" if form.live else name.name, name, is_data=True),
         Strip([ranks], rank),
         in_order("Actual", rows.y, is_data=True),
-        in_order("Expected", rows.results["Fitted"]),
-        in_order("Difference", rows.results["Residual"]),
+        in_order("Expected", rows.results[Field.FITTED]),
+        in_order("Difference", rows.results[Field.RESIDUAL]),
         in_order("Efficiency", efficiency),
     ]

@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from xlregress.results.fit.scales import scale_from_data
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.fields import Field, Key
 from xlregress.workbooks.book import styles
+from xlregress.workbooks.book.formulas import call, literal, showing
 from xlregress.workbooks.book.parts import Chart, Column, Page, Series
-from xlregress.workbooks.book.tables import Strip, padded, strip, table
+from xlregress.workbooks.book.tables import Strip, by_key, padded, strip, table
 from xlregress.workbooks.content import examples, sections
 from xlregress.workbooks.content.plots import numbers, plottable, span
 from xlregress.workbooks.content.templates.form import Form, Setting
-from xlregress.workbooks.study import Answer, Given, call
+from xlregress.workbooks.study import new_values
 from xlregress.workbooks.xlsx.drawing import line, points
 
 _FROM_SUMMARY = 'built_from="summary figures"'
@@ -21,8 +25,13 @@ _SUMMARY = {
     "sd_x": "Standard deviation of x",
     "r_xy": "Correlation r",
 }
-_LIMITS = ("Lower 3", "Lower 2", "Lower 1", "Expected", "Upper 1", "Upper 2", "Upper 3")
-_VERDICT = ("Expected", "Sigmas", "Class")
+_LIMITS: tuple[Key, ...] = (
+    *(Field.LOWER_BAND.of(k) for k in "321"),
+    Field.EXPECTED,
+    *(Field.UPPER_BAND.of(k) for k in "123"),
+    Field.SIGMA,
+)
+_VERDICT = (Field.EXPECTED, Field.SIGMAS, Field.CLASS)
 _STEPS = 33  # a range takes 3 to 30 steps of a power of ten, and each end is rounded outwards
 _CHART_ROWS = 20
 _WIDTHS = (180, 110, 110, 110, 100, 220)
@@ -67,19 +76,29 @@ def _start(form: Form) -> Page:
     return form.start(columns, steps, settings, widths=_WIDTHS, unless=(_FROM_SUMMARY, said))
 
 
-def _ask(form: Form, labels: Sequence[str], **people: Given) -> Answer:
-    show = f"show={', '.join(labels)}"
-    answer = form.study.ask("REGSCALE", show, **people)
-    if not form.study.is_template:
-        return answer
-    figures = dict(zip(("mean_y", "sd_y", "mean_x", "sd_x", "r"), _SUMMARY, strict=True))
-    arguments = {argument: Given(None, name) for argument, name in figures.items()}
-    norms = call("REGNORMS", arguments | people | {"options": Given(show, f'"{show}"')})
-    formula = f"IF({_FROM_SUMMARY},{norms.formula},IF(ready,{answer.formula},NA()))"
-    return answer._replace(formula=formula)
+class _Points(NamedTuple):
+    """Columns on the sheet, as the charts need them."""
+
+    inputs: list[Column]
+    results: dict[Key, Column]
 
 
-def _assessment(form: Form, page: Page) -> dict[str, Column]:
+def _results(form: Form, keys: Sequence[Key], x: Column, y: Column | None = None) -> Strip:
+    """These figures for each x, whose `ref` is its place on the same sheet."""
+    study, show = form.study, showing(*keys)
+    measured = None if y is None else new_values(y, "new_y")
+    result = scale_from_data(study.analysis, study.new_points([x], labelled=False), measured)
+    people = {"new_x": x.ref, "new_y": y.ref if y else ""}
+    formula = study.formula("REGSCALE", show, **people)
+    if study.is_template:
+        summary = dict(zip(("mean_y", "sd_y", "mean_x", "sd_x", "r"), _SUMMARY, strict=True))
+        norms = call("REGNORMS", summary | people | {"options": literal(show)})
+        formula = f"IF({_FROM_SUMMARY},{norms},IF(ready,{formula},NA()))"
+    mask = f'({x.ref}<>"")'
+    return strip(result.only(*keys), formula, form.book, "series", with_header=False, mask=mask)
+
+
+def _assessment(form: Form, page: Page) -> _Points:
     """The example's three boys; or else everyone in the data."""
     study = form.study
     size = max(i for i, y in enumerate(study.y.cells, 1) if y is not None)
@@ -91,18 +110,12 @@ def _assessment(form: Form, page: Page) -> dict[str, Column]:
     named = zip(titles, people, strict=True)
     given = form.inputs([Column(title, c.cells[:size], "", c.is_date) for title, c in named])
     area = page.area(0, len(given.columns[0].cells), 3)._replace(top=page.row + 1)
-    _, x, y = given.columns
-    new = {
-        "new_x": Given(x.cells, area.column(1).fixed),
-        "new_y": Given(y.cells, area.column(2).fixed),
-    }
-    mask = f'({area.column(1).fixed}<>"")'
-    results = strip(_ask(form, _VERDICT, **new), form.live, _VERDICT, "series", mask)
-    inputs, found = table(page, [given, results])
-    return inputs | found
+    _, x, y = (c._replace(ref=area.column(j).fixed) for j, c in enumerate(given.columns))
+    inputs, found = table(page, [given, _results(form, _VERDICT, x, y)])
+    return _Points(inputs[1:], by_key(found))
 
 
-def _scale_page(form: Form) -> dict[str, Column]:
+def _scale_page(form: Form) -> _Points:
     study, book = form.study, form.book
     page = book.page("Scale", [96] * 9)
     page.title("The scale", "The expected y at each x, and the limits 1, 2 and 3 sigma from it.")
@@ -125,32 +138,33 @@ def _scale_page(form: Form) -> dict[str, Column]:
         value = f"(INT(MIN({ends})/{size})+ROW({area.fixed})-{area.top + 1})*{size}"
         formula = f'IF({value}<MAX({ends})+0.999*{size},ROUND({value},12),"")'
     grid = Column(form.plots.title_of(x), padded(cells, _STEPS) if form.live else cells)
-    labels = (*_LIMITS, "Sigma")
-    answer = _ask(form, labels, new_x=Given(cells, area.fixed))
-    limits = strip(answer, form.live, labels, "series", f'({area.fixed}<>"")')
-    first, found = table(page, [Strip([grid], formula, "data"), limits])
-    return found | {"x": first[grid.name]}
+    limits = _results(form, _LIMITS, Column(grid.name, cells, area.fixed))
+    inputs, found = table(page, [Strip([grid], formula, "data"), limits])
+    return _Points(inputs, by_key(found))
 
 
-def _charts(form: Form, scale: dict[str, Column], people: dict[str, Column]) -> list[Chart]:
+def _charts(form: Form, scale: _Points, people: _Points) -> list[Chart]:
     """A live chart picks its own axes, and may squash the bands: so it has a close-up beside it."""
     book, plots, study = form.book, form.plots, form.study
-    grid, x_title = plottable(book, scale["x"]), plots.title_of(study.xs[0])
+    grid, x_title = plottable(book, scale.inputs[0]), plots.title_of(study.xs[0])
     series = [plots.observed(study.xs[0])]
-    if "Expected" in scale:
-        series.append(Series("Expected", grid, plottable(book, scale["Expected"]), line()))
+    if expected := scale.results.get(Field.EXPECTED):
+        series.append(Series("Expected", grid, plottable(book, expected), line()))
     for k, colour in _BAND_COLOURS.items():
         series += [
-            Series(f"±{k}σ", grid, plottable(book, scale[label]), line(colour, 1), listed)
-            for label, listed in ((f"Lower {k}", True), (f"Upper {k}", False))
-            if label in scale
+            Series(f"±{k}σ", grid, plottable(book, scale.results[key]), line(colour, 1), listed)
+            for key, listed in (
+                (Field.LOWER_BAND.of(str(k)), True),
+                (Field.UPPER_BAND.of(str(k)), False),
+            )
+            if key in scale.results
         ]
     whole = Chart("Regression scale", x_title, plots.title_of(study.y), series)
     if not form.live:
         return [whole]
-    x, y, sigmas = (plottable(book, people[label]) for label in ("x", "y", "Sigmas"))
+    x, y, sigmas = (plottable(book, c) for c in (*people.inputs, people.results[Field.SIGMAS]))
     series.append(Series("Assessed", x, y, _ASSESSED))
-    ends, close = span(book, "x", [scale["x"]]), [Series("Assessed", x, sigmas, _ASSESSED)]
+    ends, close = span(book, "x", scale.inputs), [Series("Assessed", x, sigmas, _ASSESSED)]
     for k in range(-3, 4):
         (level,) = book.workings([Column(f"{k} sigma", [float(k)] * 2)])
         look = line(_BAND_COLOURS[abs(k)], 1) if k else line()

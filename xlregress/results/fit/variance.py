@@ -1,0 +1,70 @@
+"""Fisher's test of the equation, and the analysis of variance."""
+
+import math
+from typing import Any
+
+from xlregress.core.fitting.fit import Fit
+from xlregress.core.fitting.response import Topic
+from xlregress.core.inference import anova
+from xlregress.core.inference.goodness import Goodness
+from xlregress.core.numerics.arrays import ratio
+from xlregress.core.numerics.distributions import f_critical
+from xlregress.results.table import ResultTable, figures, from_rows
+from xlregress.sheet.data.analysis import Analysis
+from xlregress.vocabulary.fields import Field, Key
+
+_COLUMNS = (
+    Field.SOURCE, Field.DF, Field.SUM_OF_SQUARES, Field.MEAN_SQUARE, Field.F, Field.SIGNIFICANCE_F,
+)  # fmt: skip
+
+
+def fisher_test(analysis: Analysis, smaller: Fit | None = None) -> ResultTable:
+    fit, level, notes = analysis.fit, analysis.options.level, analysis.notes
+    if smaller is None:
+        test = anova.FTest(fit.f_stat, fit.estimate.df_model, fit.df_tests)
+        textbook = Goodness(fit).f_from_correlation_index
+    else:
+        test, textbook = anova.nested_test(fit, smaller), math.nan
+        notes += (f'This tests what the model adds to "{smaller.model.name}".',)
+    values: dict[Key, Any] = {
+        Field.F: test.f,
+        Field.F_CRITICAL: f_critical(level, test.df, test.df_error),
+        Field.P_VALUE: test.p_value,
+        Field.DF_REGRESSION: test.df,
+        Field.DF_RESIDUAL: test.df_error,
+        Field.SIGNIFICANT: math.nan if math.isnan(test.p_value) else test.p_value < 1 - level,
+        Field.F_FROM_INDEX: textbook,
+    }
+    return figures(values, notes + fit.response.caveats(Topic.STATISTICS))
+
+
+def analysis_of_variance(analysis: Analysis) -> ResultTable:
+    fit = analysis.fit
+    rows = _overall_rows(fit)
+    rows += [_test_row(name, test) for name, test in anova.term_tests(fit).items()]
+    repeats = anova.lack_of_fit(fit)
+    if repeats is not None:
+        test, pure = repeats
+        rows.append(_test_row(Field.LACK_OF_FIT, test))
+        rows.append((Field.PURE_ERROR, test.df_error, pure, pure / test.df_error, None, None))
+    return from_rows(_COLUMNS, rows, analysis.notes + fit.response.caveats(Topic.STATISTICS))
+
+
+def overall_variance(fit: Fit) -> ResultTable:
+    return from_rows(_COLUMNS, _overall_rows(fit))
+
+
+def _overall_rows(fit: Fit) -> list[tuple[Any, ...]]:
+    estimate = fit.estimate
+    explained = estimate.explained_norm * estimate.explained_norm
+    left, df = estimate.residual_norm * estimate.residual_norm, estimate.df_residual
+    test = anova.FTest(fit.f_stat, estimate.df_model, fit.df_tests, explained)
+    return [
+        _test_row(Field.REGRESSION, test),
+        (Field.RESIDUAL, df, left, ratio(left, df), None, None),
+        (Field.TOTAL, estimate.df_model + df, explained + left, None, None, None),
+    ]
+
+
+def _test_row(name: Field | str, test: anova.FTest) -> tuple[Any, ...]:
+    return name, test.df, test.squares, ratio(test.squares, test.df), test.f, test.p_value
