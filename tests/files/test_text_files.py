@@ -91,7 +91,7 @@ def test_ordinary_forms_read_as_the_clean_file(read, text, first_row, wanted):
 def test_encodings(read, word, encoding):
     table = read(CLEAN.replace("Region", word), saved_as=encoding)
     assert table.header == (word, "Price", "Sales")
-    assert any("--encoding" in note for note in table.notes) == encoding.startswith("cp")
+    assert any("--encoding" in str(note) for note in table.notes) == encoding.startswith("cp")
 
 
 def test_a_named_encoding_is_used(read):
@@ -126,7 +126,7 @@ def test_what_settles_an_ambiguous_column(read, text, options, expected):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('a,b\n1,1\n\n"1,234",2\n', 'row 4, column "a": "1,234" could be 1234 or 1.234.*--decimal'),
+        ('a,b\n1,1\n\n"1,234",2\n', 'row 4, "a": "1,234" could be 1234 or 1.234.*--decimal'),
         ("a;b\n1.234;1\n2;2\n", "row 2.*--decimal"),
         ("a\tb\n950\t1\n1.200\t2\n", "row 3.*--decimal"),
         ("a,b\n01/02/2024,1\n01/03/2024,2\n", "row 2.*1 February 2024.*--dates dmy"),
@@ -141,7 +141,9 @@ def test_an_ambiguous_column_fails_only_when_asked_for(read, text, message):
 
 
 def test_cells_keep_their_kind_and_their_row(read):
-    table = read("a,b,c\n1,TRUE,True\n\nn/a,false,Unsure\n#DIV/0!,,\nabout 5,TRUE,False\n2,,\n")
+    table = read(
+        "a,b,c\n1,TRUE,True\nn/a,,\nn/a,false,Unsure\n#DIV/0!,,\nabout 5,TRUE,False\n2,,\n"
+    )
     assert columns(table) == {
         "a": [1, None, None, CellError.DIV0, "about 5", 2],
         "b": [True, None, False, None, True, None],
@@ -173,16 +175,14 @@ def test_a_row_to_forecast_stays(read):
     assert read(CLEAN + "South,,\n").column(0)[-1] == "South"
 
 
-def test_rows_left_out_or_in_doubt_are_noted(read):
-    table = read(f"{HEADER}\n,$,kg\nNorth total,1,1\nEast,2\n{BODY}Total,2,3\nSource: us\n")
-    assert table.notes == (
-        "Row 2 has no numbers. It was taken for units and left out.",
-        "Cells are missing from the end of 1 row: 4.",
-        'Row 8 ("Total") sums up the others and was left out.',
-        "The text under the table, in row 9, was left out.",
-        'Row 3 ("North total") was kept as data. '
-        "If it adds up other rows, delete it and any like it.",
-    )
+def test_rows_left_out_are_noted(read):
+    table = read(f"{HEADER}\n,$,kg\nWest,1,1\nEast,2\n{BODY}Total,5.25,16251.5\nSource: us\n")
+    assert list(map(str, table.notes)) == [
+        "Row 8 was left out as a total or other summary. To fit such rows too, add the option "
+        "totals=keep.",
+        "Row 9 was left out as a note.",
+        "Cells are missing from the end of row 4.",
+    ]
 
 
 def test_a_wanted_name_finds_the_header_below_other_figures(read):
@@ -201,7 +201,7 @@ def test_an_analysis_beside_the_table_costs_it_no_rows(read, last):
 def test_a_second_table_below_is_not_taken_for_the_first(read):
     table = read("x,y,,,\n" + "1,2,,,\n" * 12 + "\nx,y,fit,error,z\n" + "1,2,3,4,5\n" * 30)
     assert table.first_row == 2
-    assert table.column(1)[11:14] == [2, None, "y"]
+    assert table.column(1) == [2] * 12
 
 
 def test_no_header(read):
@@ -220,7 +220,7 @@ def test_finding_columns(read):
     table = read(",B,Unit  Cost,x,X,Size,Size\n,1,2,3,4,5,6\n")
     assert table.header == ("B", "Unit Cost", "x", "X", "Size (F)", "Size (G)")
     assert [table.find(name) for name in ("b", " unitcost", "X", "G", "3")] == [0, 1, 3, 5, 1]
-    with pytest.raises(RegressionError, match=r'2 columns named "size"\. Choose F or G'):
+    with pytest.raises(RegressionError, match=r'2 columns named "size"\. Choose F for .* or G for'):
         table.find("size")
     with pytest.raises(RegressionError, match='Did you mean "Unit Cost"'):
         table.find("Unit cots")
@@ -286,5 +286,5 @@ def test_any_text_gives_a_table_or_a_message(read, pieces):
 
 @pytest.mark.parametrize("text", ["NA,n/a\nNA,NA", "-,-\n-,-\nx,y", "#N/A\n#N/A\n"])
 def test_a_file_of_gaps_alone_lacks_the_column(read, text):
-    with pytest.raises(RegressionError, match="Sales"):
+    with pytest.raises(RegressionError, match=r"Sales|no rows of data"):
         read(text, wanted=["Sales"]).find("Sales")

@@ -1,6 +1,4 @@
 import random
-import shutil
-import subprocess
 from datetime import date, datetime, time, timedelta
 
 import openpyxl
@@ -8,7 +6,7 @@ import pytest
 import xlsxwriter
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from tests.support import require
+from tests.files.office import converted
 from xlregress.files import read_table
 from xlregress.sheet.cells.values import CellError
 from xlregress.vocabulary.errors import RegressionError
@@ -70,7 +68,7 @@ def test_a_sheet_of_notes_is_no_rival(save):
 def test_formulas_without_values(save):
     table = read_table(save(Notes=NOTES, Data=[["x", "y"], [1, 2], [2, "=A3*2"], [3, "=A4*2"]]))
     assert table.column(0) == [1, 2, 3]
-    with pytest.raises(RegressionError, match=r'row 3, column "y": .* no saved value'):
+    with pytest.raises(RegressionError, match=r'row 3, "y": .* no saved value'):
         table.column(1)
     with pytest.raises(RegressionError, match="no saved values"):
         read_table(save(Data=[["=1", "=2"], ["=3", "=4"]]))
@@ -126,12 +124,8 @@ def test_a_damaged_workbook_is_refused_or_read_rightly(save):
 
 @pytest.mark.parametrize("extension", ["xls", "ods", "xlsm"])
 def test_formats_saved_by_libreoffice(save, tmp_path, extension):
-    require(shutil.which("soffice"), "LibreOffice is not installed")
-    cells = ["=1+1", "=1/0", "=NA()", '=""', date(2008, 1, 1), time(6), "12%"]
+    cells = ["=1+1", "=1/0", "=NA()", '=""', date(2008, 1, 1), time(6), "0.12"]
     path = save(Data=[["Title"], [], [None, "n", "x"], *([None, 0, cell] for cell in cells)])
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", extension, path.name]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=180)
-    table = read_table(path.with_suffix(f".{extension}"))
+    table = read_table(converted(path, extension))
     assert table.first_row == 4
     assert table.column(1) == [2, CellError.DIV0, CellError.NA, None, 39448, 0.25, 0.12]

@@ -16,7 +16,8 @@ VALUES = {
     "prior_mean": "1", "prior_sd": "1", "endogenous": "Ads", "instruments": "Ads", "span": "0.5",
     "against": "Ads", "residuals": "yes", "probability": "yes", "form": "excel", "cells": "B2",
     "correlation": "kendall", "sample": "yes", "search": "backward", "replicates": "3",
-    "bandwidth": "3", "per_variable": "9", "r_square": "0.5", "power": "0.5",
+    "bandwidth": "3", "per_variable": "9", "r_square": "0.5", "power": "0.5", "gaps": "12",
+    "case": "keep",
 }  # fmt: skip
 
 

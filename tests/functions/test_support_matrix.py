@@ -73,7 +73,7 @@ def test_the_table_covers_every_method_and_every_function_of_a_model():
         for name, d in DECLARATIONS.items()
         if {"model", "models"} & {a.name for a in d.arguments}
     }
-    assert set(ANSWERS) == with_model
+    assert set(ANSWERS) == with_model - {"REGDATA"}  # it fits nothing
 
 
 @pytest.mark.parametrize("method", FITS)

@@ -172,7 +172,7 @@ def test_a_subset_by_if(other):
 def test_a_totals_row():
     table = f.REGFIT([*URAL_Y, 405.2], [*URAL_X, 384.3])
     assert table[:3] == f.REGFIT(URAL_Y, URAL_X)
-    assert "Row 8 holds totals" in notes(table)
+    assert "Row 8 was left out as a total" in notes(table)
     assert coefficients([*URAL_Y, 405.2], [*URAL_X, 384.3], None, "totals=keep")[1] > 1
 
 

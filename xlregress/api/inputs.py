@@ -9,6 +9,7 @@ from xlregress.core.numerics.arrays import Array
 from xlregress.sheet.cells.columns import Columns
 from xlregress.sheet.cells.grids import as_grid, column_names, label_text
 from xlregress.sheet.cells.packing import RawColumn, pack_rows
+from xlregress.sheet.cells.rules import USUAL, Rules
 from xlregress.sheet.cells.text_dates import EPOCH
 from xlregress.sheet.data.dataset import Dataset, counting, own_column
 from xlregress.vocabulary.errors import RegressionError
@@ -18,7 +19,7 @@ from xlregress.vocabulary.places import Origin
 _ORIGIN = Origin()
 
 
-def dataset_of(y: Any, x: Any, weights: Any) -> Dataset:
+def dataset_of(y: Any, x: Any, weights: Any, rules: Rules) -> Dataset:
     if hasattr(y, "isna"):
         _refuse_other_index(y, x, weights)
     y_column = columns_of(y, "y")
@@ -27,6 +28,10 @@ def dataset_of(y: Any, x: Any, weights: Any) -> Dataset:
     x_columns = counting(y_column) if x is None else _beside(y_column, x, "x")
     if not (weights is None or isinstance(weights, str)):
         weights = _beside(y_column, weights, "weights")
+    if rules is not USUAL:
+        y_column, x_columns = (
+            part.under(rules._replace(asks=False)) for part in (y_column, x_columns)
+        )
     own = own_column(x_columns, y_column) if x_columns.labelled else None
     return Dataset(y_column, x_columns.without(own), weights, x_columns.names, own=own)
 

@@ -15,10 +15,8 @@ from xlregress.sheet.data.dataset import Dataset
 from xlregress.sheet.data.new_points import match_points
 from xlregress.sheet.data.preparation import prepare
 from xlregress.sheet.language.honoured import FITTING, unheeded
-from xlregress.sheet.language.options import SHARE, Options, build_options
+from xlregress.sheet.language.options import NO_OPTIONS, SHARE, Options, build_options
 from xlregress.vocabulary.errors import RegressionError
-
-_ARRAYS_HAVE_NO_TOTALS = Options(totals="keep")
 
 
 class Regression(Fit):
@@ -70,12 +68,12 @@ def fit(
     `model` and the further options are those of the worksheet functions, with `lambda_` for
     `lambda`. Rows with NaN or None are dropped. Raises RegressionError, which names the cure.
     """
-    chosen = _ARRAYS_HAVE_NO_TOTALS
+    chosen = NO_OPTIONS
     if options or intercept is not True or method != "ols":
-        given = {"totals": "keep", "intercept": intercept, "method": method} | options
+        given = {"intercept": intercept, "method": method} | options
         chosen = build_options(pair for pair in given.items() if pair[1] is not None)
     if type(x) is not np.ndarray and (declared := declared_categories(x)):
         chosen = chosen._replace(categorical=(*chosen.categorical, *declared))
     if not isinstance(model, str):
         raise RegressionError('model must be text, such as "linear" or "Price + LN(Ads)".')
-    return Regression(dataset_of(y, x, weights), model, chosen)
+    return Regression(dataset_of(y, x, weights, chosen.rules), model, chosen)

@@ -46,6 +46,12 @@ Dates = Annotated[str | None, Option(metavar="dmy|mdy", help="The order of day a
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="A text file's encoding, such as cp1252.")
 ]
+Range = Annotated[
+    str | None, Option("--range", metavar="B3:F60", help="The table, with its header; or 3:60.")
+]
+Hidden = Annotated[
+    str | None, Option(metavar="keep", help="Use a workbook's hidden and filtered rows too.")
+]
 Out = Annotated[
     Path | None,
     Option(
@@ -102,6 +108,8 @@ def report(
     decimal: Decimal = None,
     dates: Dates = None,
     encoding: Encoding = None,
+    cells: Range = None,
+    hidden: Hidden = None,
     out: Out = None,
     as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
@@ -109,7 +117,7 @@ def report(
     path = output.destination(out, f"{data.stem}_report", data)
     with output.progress(data) as step:
         step("Reading the data", 0)
-        file = DataFile(data, sheet, encoding, decimal, dates)
+        file = DataFile(data, sheet, encoding, decimal, dates, cells, hidden)
         study = study_of(file, y, x or (), model, options, weights, label)
         step("Fitting and checking", 0.25)
         output.write(workbooks.report(study), path, step)
@@ -136,6 +144,8 @@ def fill(
     decimal: Decimal = None,
     dates: Dates = None,
     encoding: Encoding = None,
+    cells: Range = None,
+    hidden: Hidden = None,
     out: Out = None,
     live: Annotated[bool, Option("--live", help="Write formulas, which need the add-in.")] = False,
 ) -> None:
@@ -144,12 +154,12 @@ def fill(
     path = output.destination(out, f"{data.stem}_{name}", data)
     with output.progress(data) as step:
         step("Reading the data", 0)
-        file = DataFile(data, sheet, encoding, decimal, dates)
+        file = DataFile(data, sheet, encoding, decimal, dates, cells, hidden)
         study = study_of(file, y, x or (), model, options, weights, label)
         step("Fitting and checking", 0.25)
         output.write(workbooks.template(name, study, live=live), path, step)
     for note in study.notes:
-        print(f"Note: {printable(note)}")
+        print(f"Note: {printable(str(note))}")
     print(f"Wrote {path.resolve()}")
 
 

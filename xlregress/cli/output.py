@@ -81,7 +81,7 @@ def as_text(study: Study) -> str:
     findings = [
         textwrap.fill(s, 100, initial_indent="- ", subsequent_indent="  ") for s in sentences
     ]
-    text = "\n".join([lines, "", *findings])
+    text = "\n".join([study.account(study.analysis.prepared.gaps), "", lines, "", *findings])
     return "".join(c for c in text if c.isprintable() or c == "\n")  # no terminal escapes
 
 
@@ -118,7 +118,7 @@ def as_json(study: Study, workbook: Path) -> str:
 
 
 def _notes(study: Study) -> list[str]:
-    return [*study.notes, *(study.in_source(note) for note in study.fit_notes)]
+    return [study.in_source(note) for note in (*study.notes, *study.fit_notes)]
 
 
 def _plain(value: float) -> float | None:

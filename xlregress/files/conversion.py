@@ -6,25 +6,24 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import cast
 
-import python_calamine
-
-from xlregress.files.raw import BOOLEANS, ERRORS, RawCell, Unsaved, tidy
+from xlregress.files.raw import BOOLEANS, RawCell, Unsaved, tidy
+from xlregress.sheet.cells.kinds import GAP_MARKS
+from xlregress.sheet.cells.rules import Rules
+from xlregress.sheet.cells.text_columns import AmbiguousText, ValueKind
 from xlregress.sheet.cells.text_dates import serial
 from xlregress.sheet.cells.text_values import (
     CONVENTIONS,
-    AmbiguousText,
-    Kind,
     looks_like_value,
     proven_conventions,
     read_values,
 )
-from xlregress.sheet.cells.values import MISSING_MARKS, Cell, CellError
+from xlregress.sheet.cells.values import ERRORS, Cell, CellError
 from xlregress.vocabulary.errors import RegressionError
 
 _SAMPLE_CELLS = 20_000
 _SAMPLE_ROWS = 200
 # The usual spellings of a missing value, set aside so that the rest may be read the quick way.
-_GAPS = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan"})
+_GAPS = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", *GAP_MARKS})
 _HUNDREDS = re.compile(r"\D*[1-9]\d\d\D*")
 _CURES = {
     "decimal": "Give the decimal mark: --decimal point or --decimal comma.",
@@ -50,8 +49,9 @@ class Convention:
     proven: frozenset[str]
     separator: str | None
     leap_1900: bool
+    rules: Rules
 
-    def inferred(self, kind: Kind) -> str | None:
+    def inferred(self, kind: ValueKind) -> str | None:
         shown = self.proven.intersection(CONVENTIONS[kind])
         if kind == "decimal" and not shown and self.separator == ";":
             return ","
@@ -70,6 +70,22 @@ def evidence(rows: Sequence[Sequence[RawCell]]) -> frozenset[str]:
 
 
 def convert(raw: list[RawCell], convention: Convention) -> list[Cell]:
+    """Marks for a gap are kept in a column of words, where NA may be a name."""
+    cells, rules = _converted(raw, convention), convention.rules
+    texts = {cell for cell in cells if type(cell) is str} if str in map(type, cells) else set()
+    gaps: set[Cell] = {text for text in texts if rules.is_gap(text, among_numbers=True)}
+    words = {text.lower() for text in texts - gaps}
+    if words and not BOOLEANS.keys() >= words and float not in map(type, cells[:_SAMPLE_ROWS]):
+        return cells
+    # Beside other words, such as "Unsure", True and False are categories too.
+    meanings: dict[Cell, Cell] = (
+        {text: BOOLEANS[text.lower()] for text in texts - gaps} if BOOLEANS.keys() >= words else {}
+    )
+    changes: dict[Cell, Cell] = {**meanings, **dict.fromkeys((*gaps, *rules.codes))}
+    return [changes.get(cell, cell) for cell in cells] if changes else cells
+
+
+def _converted(raw: list[RawCell], convention: Convention) -> list[Cell]:
     types = set(map(type, raw))
     if types <= {float, type(None)}:
         return cast("list[Cell]", raw)
@@ -80,25 +96,25 @@ def convert(raw: list[RawCell], convention: Convention) -> list[Cell]:
         texts = [texts[i] for i in places]
     if '="' in "".join(texts):
         texts = list(map(tidy, texts))
+    stored = [abs(cell) for cell in raw if isinstance(cell, float | int)] if types != {str} else []
     try:
-        numbers = _numbers(texts, convention, among_numbers=float in types or int in types)
+        numbers = _numbers(texts, convention, stored)
     except AmbiguousText as doubt:
-        cure = "Write them all one way." if doubt.mixed else _CURES[doubt.kind]
+        cure = doubt.cure or ("Write them all one way." if doubt.mixed else _CURES[doubt.kind])
         raise CellProblem(f"{doubt}. {cure}", places[doubt.index]) from None
     if len(places) == len(raw) and None not in numbers:
         return list(numbers)
     if date in types or datetime in types:
         _refuse_half_read_dates(raw, places, texts)
-    cells: list[Cell] = [None] * len(raw)
-    if types != {str}:
-        cells = [_stored(cell, i, convention) for i, cell in enumerate(raw)]
-    words = _words({text for text, number in zip(texts, numbers, strict=True) if number is None})
+    cells = [_stored(cell, i, convention) for i, cell in enumerate(raw)]
+    unread = {text for text, number in zip(texts, numbers, strict=True) if number is None}
+    words = {text: ERRORS.get(tidy(text)) or tidy(text) or None for text in unread}
     for place, text, number in zip(places, texts, numbers, strict=True):
         cells[place] = words[text] if number is None else number
     return cells
 
 
-def _numbers(texts: list[str], convention: Convention, among_numbers: bool) -> list[float | None]:
+def _numbers(texts: list[str], convention: Convention, stored: list[float]) -> list[float | None]:
     """Read by the user's word, or else the column's own evidence, or else the file's."""
     decimal, dates = convention.inferred("decimal"), convention.inferred("dates")
     commas = decimal == "," or "," in convention.proven
@@ -106,8 +122,11 @@ def _numbers(texts: list[str], convention: Convention, among_numbers: bool) -> l
     shown = "," in convention.proven and convention.separator != ","
     if decimal == "," and not shown and any("." in text for text in texts):
         decimal = None
-    # Beside 950, 1.200 is as likely to be a thousand.
-    suspect = commas or among_numbers or any(map(_HUNDREDS.fullmatch, texts[:_SAMPLE_ROWS]))
+    # Beside 950, 1.200 and 1,200 are as likely to be a thousand, whatever the separator.
+    has_hundreds = any(map(_HUNDREDS.fullmatch, texts[:_SAMPLE_ROWS]))
+    if has_hundreds and decimal == "," and not shown:
+        decimal = None
+    suspect = commas or bool(stored) or has_hundreds
 
     def read(decimal: str | None, dates: str | None) -> list[float | None]:
         return read_values(
@@ -115,6 +134,7 @@ def _numbers(texts: list[str], convention: Convention, among_numbers: bool) -> l
             decimal=convention.decimal or decimal,
             dates=convention.dates or dates,
             assume_point=not suspect,
+            beside=max(stored, default=0.0),
         )
 
     try:
@@ -125,23 +145,10 @@ def _numbers(texts: list[str], convention: Convention, among_numbers: bool) -> l
     return read(None, None)
 
 
-def _words(texts: set[str]) -> dict[str, Cell]:
-    cells: dict[str, Cell] = {}
-    for text in texts:
-        word = tidy(text)
-        cells[text] = ERRORS.get(word) or (None if word.lower() in MISSING_MARKS else word)
-    # Beside other words, such as "Unsure", True and False are categories too.
-    words = {text: cell.lower() for text, cell in cells.items() if isinstance(cell, str)}
-    if BOOLEANS.keys() >= set(words.values()):
-        cells.update({text: BOOLEANS[word] for text, word in words.items()})
-    return cells
-
-
 def _stored(cell: RawCell, index: int, convention: Convention) -> Cell:
-    """Any cell but text."""
-    if cell is None or isinstance(cell, str):
+    if cell is None or cell == "":
         return None
-    if isinstance(cell, bool):
+    if isinstance(cell, bool | str | CellError):
         return cell
     if isinstance(cell, float | int):
         return float(cell)
@@ -152,8 +159,6 @@ def _stored(cell: RawCell, index: int, convention: Convention) -> Cell:
         cell = datetime.combine(date.min, cell) - datetime.min
     if isinstance(cell, timedelta):
         return cell / timedelta(days=1)
-    if isinstance(cell, python_calamine.CellError):
-        return ERRORS.get(cell.value, CellError.VALUE)
     assert isinstance(cell, Unsaved)
     raise CellProblem(f"the formula has no saved value. {UNSAVED_CURE}", index)
 

@@ -17,10 +17,11 @@ _SAMPLE_CHARACTERS = 50_000
 _SAMPLE_ROWS = 200
 # What spreadsheets save. Among all that chardet knows, a few accents match the wrong one.
 _ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030"),
 ]
-_FOREIGN_WORD = re.compile(rb"[@-~]{0,12}[\x80-\xff][@-~\x80-\xff]*")
+# Numbers that are parted by spaces in one place and by a tab in the next.
+_ALIGNED = re.compile(r"\d  +\d.*\t|\t.*\d  +\d")
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
@@ -30,11 +31,30 @@ def read_delimited(path: Path, encoding: str | None) -> RawSheet:
         raise RegressionError(
             f"{path.name} is a web page or XML. Open it in a spreadsheet and save it as .xlsx."
         )
+    if path.suffix.lower() == ".txt" and _ALIGNED.search(text, 0, _SAMPLE_CHARACTERS):
+        text = text.replace("\t", " ")
     if declared := _SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = _separator(text[:_SAMPLE_CHARACTERS], path.suffix.lower())
-    return RawSheet(path.name, _rows(text, separator, path.name), separator, notes)
+    rows = _rows(text, separator, path.name)
+    if _lacks_first_name(rows, separator):
+        rows[0].insert(0, "")
+    return RawSheet(path.name, rows, separator, notes)
+
+
+def _lacks_first_name(rows: list[list[str]], separator: str) -> bool:
+    """R writes no header over its row names. A comma in every row's number could look the same."""
+    if len(rows) < 3 or any(
+        len(row) != len(rows[0]) + 1 or not row[-1] for row in rows[1:200] if row
+    ):
+        return False
+    names = [row[0] for row in rows[1:200] if row]
+    is_numbered = names == [str(number) for number in range(1, len(names) + 1)]
+    are_names = (
+        separator in " \t" and len(set(names)) == len(names) and not looks_like_value(names[0])
+    )
+    return len(rows[0]) > 1 and (is_numbered or are_names)
 
 
 def _contents(path: Path) -> bytes:
@@ -55,8 +75,15 @@ def _contents(path: Path) -> bytes:
 
 
 def _decode(data: bytes, encoding: str | None, name: str) -> tuple[str, tuple[str, ...]]:
-    used = encoding or chardet.detect(_telling_part(data), include_encodings=_ENCODINGS)["encoding"]
-    used = used or "utf-8"
+    used = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    )
+    if not used:
+        raise RegressionError(
+            f"{name} is neither a workbook nor text. Save the data as .csv or .xlsx, or name the "
+            "encoding with --encoding."
+        )
     try:
         text = data.decode(used).removeprefix("\ufeff")
     except LookupError:
@@ -69,21 +96,9 @@ def _decode(data: bytes, encoding: str | None, name: str) -> tuple[str, tuple[st
             f"Line {line} of {name} is not {used} text. "
             "Name the file's encoding, as in --encoding cp1252."
         ) from None
-    if text.count("\0", 0, 1000) > 100 or re.search("[\x01-\x08]", text[:1000]):
-        raise RegressionError(
-            f"{name} is neither a workbook nor {used} text. Save the data as .csv or .xlsx, "
-            "or name the encoding with --encoding."
-        )
-    if encoding or used.lower().startswith("utf"):
+    if encoding or used.lower().startswith(("utf", "ascii")):
         return text, ()
     return text, (f"The file was read as {used}. If letters look wrong, use --encoding.",)
-
-
-def _telling_part(data: bytes) -> bytes:
-    """The words that show the encoding. Left among the numbers, they are too few to count."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or data.count(0, 0, 40) > 4:
-        return data  # UTF-16 cannot be cut up by the byte
-    return b"" if data.isascii() else b" ".join(dict.fromkeys(_FOREIGN_WORD.findall(data)))
 
 
 def _separator(sample: str, suffix: str) -> str:

@@ -13,6 +13,7 @@ from xlregress.sheet.cells.values import CellError, Result
 # Importing a topic declares its functions. This is also the order of the reference.
 TOPICS = (
     "regression",
+    "reading",
     "interpretation",
     "assessment",
     "correlation",

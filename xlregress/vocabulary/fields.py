@@ -136,6 +136,8 @@ class Field(Enum):
 
     # A value for each observation
     ROW = "Row", Format.ORDINAL
+    STATUS = "Status", Format.TEXT
+    REASON = "Reason", Format.TEXT
     FITTED = "Fitted"
     ERROR_PERCENT = "Error %"
     EFFICIENCY = "Efficiency", Format.RATIO

@@ -3,21 +3,26 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 
 from xlregress.files import DataTable, read_table
+from xlregress.sheet.cells.grids import letters
+from xlregress.sheet.cells.kinds import is_date
+from xlregress.sheet.cells.text_columns import month_readings
 from xlregress.sheet.language.models import is_model_name
 from xlregress.sheet.language.option_text import option_pairs
-from xlregress.sheet.language.options import read_options, refuse_formula_options
+from xlregress.sheet.language.options import (
+    Options,
+    options_without,
+    read_options,
+    refuse_formula_options,
+)
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.phrases import listing
 from xlregress.workbooks.book.parts import Column
 from xlregress.workbooks.book.tables import is_numeric
 from xlregress.workbooks.study import Study
 
-# Of a text that was read as a number: what only a date would hold.
-_DATE_TEXT = re.compile(r"^\d{4}-\d\d?$|\d[-/]\d+[-/]\d|^\d\d?\.\d\d?\.\d\d|[^\W\d]{3}[-. ,\d]+$")
 _DATE_SERIALS = (1, 110_000)
 
 
@@ -30,8 +35,10 @@ class DataFile:
     encoding: str | None = None
     decimal: str | None = None
     dates: str | None = None
+    cells: str | None = None
+    hidden: str | None = None
 
-    def read(self, wanted: Sequence[str]) -> DataTable:
+    def read(self, wanted: Sequence[str], options: Options) -> DataTable:
         return read_table(
             self.path,
             sheet=self.sheet,
@@ -39,6 +46,9 @@ class DataFile:
             decimal=self.decimal,
             dates=self.dates,
             wanted=wanted,
+            cells=self.cells,
+            hidden=self.hidden,
+            options=options,
         )
 
 
@@ -52,35 +62,37 @@ def study_of(
     label: str | None = None,
 ) -> Study:
     """With no `xs`: the columns that the model names, or all others of numbers, or 1, 2, 3..."""
-    refuse_formula_options(options, "labels")
-    table = file.read([y, *xs])
+    refuse_formula_options(options)
+    table = file.read([y, *xs], read_options(options))
     y_index, chosen = table.find(y), list(dict.fromkeys(map(table.find, xs)))
     if y_index in chosen:
         raise RegressionError(f'"{table.header[y_index]}" is both y and an x. Remove it from --x.')
     weight_index = table.find(weights) if weights and table.named(weights) else None
     label_index = table.find(label) if label else None
     others = [i for i in range(len(table.header)) if i not in (y_index, weight_index, label_index)]
-    notes = list(table.notes)
+    notes, y_column = list(table.notes), _as_numbers(_column(table, y_index))
     if chosen:
         settings = read_options(options).settings
         helpers = filter(None, (*settings.instruments, settings.cluster))
         chosen = list(dict.fromkeys([*chosen, *(i for n in helpers for i in table.named(n))]))
         columns = [_column(table, i) for i in chosen]
     else:
-        columns, note = _default_xs(table, others, model, options)
+        columns, note = _default_xs(table, y_column, others, model, options)
         notes += note
     names = {column.name for column in columns}
-    spare = [i for i in others if table.header[i] not in names]
+    spare = [i for i in others if table.header[i] not in names and i not in table.hidden]
     return Study(
-        y=_as_numbers(_column(table, y_index)),
+        y=y_column,
         xs=columns,
         model=model.strip() or "linear",
-        options=options.strip(),
+        options=options_without(options, "labels")
+        if read_options(options).labels is not None
+        else options.strip(),
         weights=weights if weight_index is None else _column(table, weight_index),
         labels=_labels(table, spare) if label_index is None else _column(table, label_index),
         source=table.source,
         notes=notes,
-        first_row=table.first_row,
+        reading=table.reading,
     )
 
 
@@ -90,10 +102,19 @@ def _column(table: DataTable, index: int) -> Column:
     if first is None:
         return Column(table.header[index], cells)
     stored, value = table.rows[first][position], cells[first]
-    written = isinstance(stored, str) and _DATE_TEXT.search(stored) and not stored[:3].isupper()
     in_range = isinstance(value, float) and _DATE_SERIALS[0] <= value < _DATE_SERIALS[1]
     return Column(
-        table.header[index], cells, "", in_range and bool(written or isinstance(stored, date))
+        table.header[index],
+        cells,
+        "",
+        in_range and (is_date(stored) or _are_months(table, position)),
+    )
+
+
+def _are_months(table: DataTable, position: int) -> bool:
+    return (
+        month_readings([c for row in table.rows if isinstance(c := row[position], str) and c])
+        is not None
     )
 
 
@@ -105,14 +126,22 @@ def _as_numbers(column: Column) -> Column:
 
 
 def _default_xs(
-    table: DataTable, others: list[int], model: str, options: str
+    table: DataTable, y: Column, others: list[int], model: str, options: str
 ) -> tuple[list[Column], list[str]]:
     if not is_model_name(model) and any(_mentions(model, table.header[i]) for i in others):
         named = [i for i in others if _mentions(f"{model} {options}", table.header[i])]
         return [_column(table, i) for i in named], []
     values = " ".join(str(value) for _, value in option_pairs(((options,),)))
-    every = [_column(table, i) for i in others]
-    columns = [c for c in every if is_numeric(c) or _mentions(values, c.name)]
+    in_sight = [i for i in others if i not in table.hidden or _mentions(values, table.header[i])]
+    every = [_column(table, i) for i in in_sight]
+    # One that is mostly empty would cost the fit most of its rows.
+    least = max(sum(cell is not None for cell in y.cells) / 2, 1)
+    columns = [
+        c
+        for c in every
+        if (is_numeric(c) and len(c.cells) - c.cells.count(None) >= least)
+        or _mentions(values, c.name)
+    ]
     names = [column.name for column in columns]
     if columns:
         notes = [f"No --x was given, so x is every other column of numbers: {listing(names, 12)}."]
@@ -121,6 +150,8 @@ def _default_xs(
         notes = ["There is no other column of numbers, so x is 1, 2, 3..., named Period."]
     if left := [column.name for column in every if column.name not in names]:
         notes.append(f"Not used as x: {listing(left, 12)}. Add a column of categories with --x.")
+    if unseen := [letters(table.positions[i]) for i in others if i not in in_sight]:
+        notes.append(f"Hidden columns were not used: {listing(unseen, 12)}.")
     return columns, notes
 
 

@@ -10,16 +10,21 @@ import numpy as np
 
 from xlregress.results.findings.explanation import explanation
 from xlregress.results.fit.coefficients import scale_notes
+from xlregress.results.reading import account
 from xlregress.sheet.cells.columns import Columns
+from xlregress.sheet.cells.rules import AS_GIVEN, Rules
 from xlregress.sheet.cells.values import Grid
 from xlregress.sheet.data.analysis import Analysis, analyse_models
-from xlregress.sheet.data.dataset import Dataset, read_dataset
+from xlregress.sheet.data.dataset import Dataset, from_layout
+from xlregress.sheet.data.gaps import Gaps
 from xlregress.sheet.data.new_points import NewPoints, match_points
 from xlregress.sheet.data.new_values import NewValues
 from xlregress.sheet.data.variables import Variables, joined, variables_of
 from xlregress.sheet.language.honoured import FITTING, unheeded
 from xlregress.sheet.language.models import model_text
 from xlregress.sheet.language.options import Options, read_options
+from xlregress.sheet.locate.layout import Known, Layout, lay_out
+from xlregress.sheet.locate.roles import Reading
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.fields import Field
 from xlregress.vocabulary.messages import Function, Text, Wording
@@ -54,9 +59,11 @@ class Study:
     weights: Column | str | None = None
     labels: Column | None = None  # a name for each row
     source: str = ""
-    notes: Sequence[str] = ()  # on how the data was read
+    notes: Sequence[Text] = ()  # on how the data was read
     first_row: int = 2  # the source's own number for the first row of data
     references: References | None = None
+    # If the columns are the rows of data that were found in a source: how that was read.
+    reading: Reading | None = None
 
     def __post_init__(self) -> None:
         if len(self.y.cells) > MOST_ROWS:
@@ -67,12 +74,39 @@ class Study:
 
     @cached_property
     def chosen(self) -> Options:
-        return read_options(f"labels=yes; {self.options}")
+        options = read_options(self.options)
+        return options._replace(labels=options.labels or 1)
 
     @cached_property
     def dataset(self) -> Dataset:
-        weights = with_headers([self.weights]) if isinstance(self.weights, Column) else self.weights
-        return read_dataset(with_headers([self.y]), with_headers(self.xs), weights, self.chosen)
+        formula = self.weights if isinstance(self.weights, str) else None
+        given = {"y": [self.y], "x": self.xs}
+        if isinstance(self.weights, Column):
+            given["weights"] = [self.weights]
+        given = {role: columns for role, columns in given.items() if columns}
+        if self.reading is None:
+            grids = {role: with_headers(columns) for role, columns in given.items()}
+            return from_layout(lay_out(grids, self.chosen, Known(header=0)), formula)
+        origin, rules = self.reading.origin, self.chosen.rules
+        found = {role: as_read(columns, role, origin, rules) for role, columns in given.items()}
+        return from_layout(Layout(found, Reading(end=len(self.y.cells))), formula)
+
+    @cached_property
+    def data_rows(self) -> list[int]:
+        """Which of the columns' cells are data, and not units or totals."""
+        return self.dataset.reading.lined_up(np.arange(self.dataset.y.size))[0].tolist()
+
+    @cached_property
+    def row_numbers(self) -> list[float]:
+        """The source's own number for each of the columns' cells."""
+        origin = self.reading.origin if self.reading else Origin(self.first_row)
+        return (origin.offsets(np.arange(len(self.y.cells))) + float(origin.first)).tolist()
+
+    def account(self, gaps: Gaps | None) -> str:
+        """One line on what was read, with the source's own row numbers."""
+        return self.in_source(
+            account(self.reading or self.dataset.reading, self.dataset.y.size, gaps)
+        )
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -84,7 +118,7 @@ class Study:
     def variables(self) -> Variables:
         """y and every x, for correlation."""
         columns = joined([self.dataset.y, self.dataset.x])
-        return variables_of(columns, self.chosen, self.dataset.notes)
+        return variables_of(columns, self.chosen, self.dataset.reading.notes())
 
     @cached_property
     def findings(self) -> Sequence[Text]:
@@ -98,7 +132,7 @@ class Study:
     @property
     def in_source(self) -> Wording:
         """Functions count rows from the header; people count them as in their file."""
-        return Wording(row_shift=self.first_row - 2)
+        return Wording(row_shift=0 if self.reading else self.first_row - 2)
 
     @contextmanager
     def computing(self) -> Iterator[None]:
@@ -138,10 +172,8 @@ class Study:
 
     def new_points(self, columns: Sequence[Column], labelled: bool = True) -> NewPoints:
         """Without `labelled`, the columns are the model's inputs in order, whatever their names."""
-        rows = list(zip(*(column.cells for column in columns), strict=True))
-        header = [column.name for column in columns] if labelled else None
-        new = Columns.from_rows(rows, len(columns), header, "new_x", Origin(2))
-        return match_points(self.analysis, new)._replace(selected=len(rows))
+        new = as_read(columns, "new_x", Origin(2), AS_GIVEN, labelled)
+        return match_points(self.analysis, new)._replace(selected=new.size)
 
     def formula(self, function: str, options: str = "", **others: str) -> str:
         """A call of a worksheet function on this data, with `options` added to the study's."""
@@ -164,8 +196,16 @@ class Study:
         return call(function, arguments | others)
 
 
+def as_read(
+    columns: Sequence[Column], role: str, origin: Origin, rules: Rules, labelled: bool = True
+) -> Columns:
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    header = [column.name for column in columns] if labelled else None
+    return Columns.from_rows(rows, len(columns), header, role, origin, rules)
+
+
 def new_values(column: Column, role: str) -> NewValues:
-    cells = Columns.from_rows(list(zip(column.cells)), 1, None, role, Origin(2))
+    cells = as_read([column], role, Origin(2), AS_GIVEN, labelled=False)
     return NewValues(cells.numbers(cells.names[0]), len(column.cells), ())
 
 

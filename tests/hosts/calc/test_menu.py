@@ -266,3 +266,10 @@ def test_the_dialog_is_filled_in_follows_the_selection_and_keeps_a_refusal_open(
     named["OK"].AccessibleContext.doAccessibleAction(0)
     wait_for(lambda: "Report" in book.names and not dialogs(), "the report", 30)
     assert under(book.rows("Report"), "Coefficient")[:2] == approx(ols(SALES, ADS).params)
+
+
+def test_hidden_rows_and_columns_are_left_out(book):
+    book.sheet.Rows[2].IsVisible = book.sheet.Columns[2].IsVisible = False
+    assert book.command("analyse/regression", Ranges=("A1:A13", "B1:C13")) == ""
+    expected = ols(np.delete(SALES, 1), np.delete(PRICE, 1)).params
+    assert under(book.rows("Report"), "Coefficient")[:2] == approx(expected)

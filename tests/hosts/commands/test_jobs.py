@@ -122,7 +122,7 @@ def test_a_header_that_looks_like_a_formula_stays_text(jobs):
         ("regression", ([block(0, Y)], [block(1, X)]), "show=F", "is for formulas"),
         (
             "regression",
-            ([block(0, ["y", *Y, "?"], top=9)], [block(1, ["x", *X, 6.0], top=9)]),
+            ([block(0, ["y", *Y, "oops"], top=9)], [block(1, ["x", *X, 6.0], top=9)]),
             "",
             "Row 16",
         ),
@@ -149,3 +149,13 @@ def test_a_copy_can_only_go_into_the_private_folder(jobs, name):
 def test_a_text_file_is_saved_as_a_workbook_before_it_is_copied(jobs):
     with pytest.raises(RegressionError, match=r"Save sales\.csv as a workbook"):
         jobs.copy_path("sales.csv")
+
+
+@pytest.mark.parametrize("live", [True, False])
+def test_hidden_rows_and_columns_stay_out_of_a_report(jobs, live):
+    y = (*block(0, ["Sales", *Y, 90.0]), "6", "")
+    x = (*block(1, ["Price", *X, 6.0], ["Salary", *Z, 3.0]), "6", "2")
+    sheets, _ = analyse(jobs, [y], [x], live=live)
+    assert under(sheets["Report"], "Coefficient")[:2] == approx([2.2, 0.6])
+    assert "Read rows 2-6; left out: row 7, hidden." in text_of(sheets["Report"])
+    assert not any("Salary" in text_of(sheet) for sheet in sheets.values())

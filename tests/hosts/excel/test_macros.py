@@ -229,3 +229,10 @@ def test_the_self_test_fails_here_wherever_a_cell_must_call_the_add_in(excel):
 def test_help_opens_as_a_workbook(excel):
     assert excel.click("help") == []
     assert len(under(rows(excel, "Functions"), "Example")) == len(DECLARATIONS)
+
+
+def test_hidden_rows_and_columns_are_left_out(excel):
+    excel.run('Range("A3").EntireRow.Hidden = True\nRange("C1").EntireColumn.Hidden = True')
+    assert excel.click("regression", "A1:A13", "B1:C13") == []
+    slope, intercept = np.polyfit(np.delete(PRICE, 1), np.delete(SALES, 1), 1)
+    assert under(rows(excel, "Report"), "Coefficient")[:2] == approx([intercept, slope])

@@ -72,7 +72,7 @@ def test_numbers_as_categories_sort_by_value():
 
 def test_a_category_seen_only_in_dropped_rows_is_gone():
     y, groups = [*SCORES, None, 3.0], [*GROUPS, "0 first", False]
-    assert REGFIT(y, groups)[:4] == REGFIT(SCORES, GROUPS)
+    assert REGFIT(y, groups)[:4] == REGFIT(SCORES, GROUPS)[:4]
     table = REGFORECAST(y, groups, ["c", "0 first", "Z"], None, "show=all")
     assert column(table, "Forecast") == [close(16), CellError.NA, CellError.NA]
     assert '"Z"' in notes(table)

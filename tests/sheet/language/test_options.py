@@ -82,7 +82,7 @@ def test_show_in_a_square_table_and_of_names_with_commas():
 def test_notes_follow_the_table_and_can_be_left_out():
     y = [None, *Y[1:]]
     table = REGSTATS(y, X)
-    assert table[-1] == ["Note: 1 row with a missing value was dropped: row 1.", ""]
+    assert table[-1] == ["Note: 1 row with no y was dropped: row 1.", ""]
     assert REGSTATS(y, X, None, "notes=no") == table[:-1]
     assert REGSIGMA(y, X, None, "show=notes") == table[-1][0].removeprefix("Note: ")
 

@@ -65,8 +65,8 @@ def test_years_as_headers():
     )
 
 
-def test_a_number_in_the_header_is_noted():
-    assert "Row 1 was taken as the header" in notes(REGFIT(["Weight", *Y], [2022.0, *X]))
+def test_a_number_in_the_header():
+    assert column(REGFIT(["Weight", *Y], [2022.0, *X]), "Term") == ["Intercept", "2022"]
 
 
 @pytest.mark.parametrize(
@@ -100,14 +100,13 @@ def test_equal_headers_are_told_apart():
 def test_closing_rows_of_totals_and_means(last_y, last_x):
     table = REGFIT([*URAL_Y, *last_y], [*URAL_X, *last_x])
     assert table[:3] == REGFIT(URAL_Y, URAL_X)
-    assert "holds totals or means" in notes(table)
+    assert "totals=keep" in notes(table)
     assert REGCORREL([*URAL_Y, *last_y], [*URAL_X, *last_x]) == close(-0.353257, rel=1e-5)
 
 
 @pytest.mark.parametrize(
     ("y", "x"),
     [
-        ([*URAL_Y, 405.2], [*URAL_X, 60.0]),
         ([1.0, 2.0, 3.0, 6.0],) * 2,
         ([1.0, 2.0, 3.0, 4.0, 10.0], list("ABABA")),
     ],
@@ -133,10 +132,12 @@ def test_text_as_y():
     assert "coded as 1 and 0" in failure(REGFIT(["Sex", *"FMFMF"], ["Age", *X]))
 
 
-def test_a_lone_column_needs_five_rows_to_show_a_total():
+def test_a_total_needs_enough_evidence():
     assert REGDESCRIBE([1.0, 2.0, 3.0, 4.0, 10.0], "show=Count") == 5
-    assert REGDESCRIBE([*Y, 20.0], "show=Count") == 5
-    assert REGFIT([*Y, 20.0])[:3] == REGFIT(Y)
+    assert "totals=drop" in failure(REGFIT([*Y, 20.0]))
+    assert "totals=drop" in failure(REGFIT([*URAL_Y, 405.2], [*URAL_X, 60.0]))
+    assert REGFIT([*Y, 20.0], [*X, 15.0])[:3] == REGFIT(Y, X)
+    assert REGDESCRIBE([*URAL_Y, 405.2], "show=Count") == 7
 
 
 def test_x_without_y_counts_as_dropped_until_a_long_gap():

@@ -217,6 +217,6 @@ def test_more_rows_than_a_sheet_holds_are_refused():
 
 
 def test_messages_count_rows_as_the_file_does():
-    case = replace(study({"y": D["y"], "Row 3 gap": [1, "?", 3, 4, 5]}), first_row=102)
+    case = replace(study({"y": D["y"], "Row 3 gap": [1, "oops", 3, 4, 5]}), first_row=102)
     with pytest.raises(RegressionError, match='Row 103 of "Row 3 gap"'):
         report(case)

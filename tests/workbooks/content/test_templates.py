@@ -119,7 +119,7 @@ def test_a_live_template_grows_to_hold_the_file(tmp_path):
     [
         ("forcast", None, 'Did you mean "forecast"'),
         ("calibration", examples.STACK_LOSS, "takes one x"),
-        ("simple_regression", study(y=[1, 2, "?", 4], x=range(4)), 'Row 4 of y holds "\\?"'),
+        ("simple_regression", study(y=[1, 2, "oops", 4], x=range(4)), 'Row 4 of y holds "oops"'),
         ("simple_regression", study(y=range(9001), x=range(9001)), "Leave out --live"),
     ],
 )

@@ -11,9 +11,9 @@ from xlregress.cli import main
 from xlregress.core.fitting.method import Method, Profile
 from xlregress.core.methods import METHODS
 from xlregress.core.methods.ols import least_squares
-from xlregress.sheet.data import dataset
 from xlregress.vocabulary.fields import Field
 from xlregress.workbooks import Study, report, template
+from xlregress.workbooks import study as study_module
 from xlregress.workbooks.content import examples, heat_map, pages, reporting, sections, toolpak
 
 Y, X = [2, 4, 5, 4, 5, 7, 6, 9, None], [1, 2, 3, 4, 5, 6, 7, 8, 9]
@@ -37,8 +37,10 @@ def test_the_users_text_is_not_renumbered(tmp_path, capsys):
 
 
 def test_a_report_reads_its_data_once(monkeypatch):
-    readings, lay_out = [], dataset.lay_out
-    monkeypatch.setattr(dataset, "lay_out", lambda *given: readings.append(1) or lay_out(*given))
+    readings, lay_out = [], study_module.lay_out
+    monkeypatch.setattr(
+        study_module, "lay_out", lambda *given: readings.append(1) or lay_out(*given)
+    )
     report(study())
     assert len(readings) == 1
 

@@ -1,6 +1,6 @@
 """Which levels of each category a sample has, and which one the others are compared with."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -22,9 +22,22 @@ class Coding(NamedTuple):
         return tuple(code for code in self.present if code != self.baseline) or self.present
 
 
+def cased_key(label: str) -> str:
+    """What two spellings of one category have in common, where letter case matters."""
+    return normalize("NFKC", label).strip().removesuffix(".")
+
+
 def level_key(label: str) -> str:
-    """What two spellings of one category have in common."""
-    return normalize("NFKC", label).strip().casefold().removesuffix(".")
+    return cased_key(label).casefold()
+
+
+def find_level(typed: str, levels: Mapping[int, Sequence[str]]) -> int | None:
+    """The code that has this spelling: in the same letter case if possible."""
+    for key in (cased_key, level_key):
+        codes = [code for code, forms in levels.items() if key(typed) in map(key, forms)]
+        if len(codes) == 1:
+            return codes[0]
+    return None
 
 
 def code_categories(sample: Sample, model: Model, baselines: Sequence[str]) -> dict[str, Coding]:
@@ -40,12 +53,11 @@ def code_categories(sample: Sample, model: Model, baselines: Sequence[str]) -> d
             )
         codings[name] = Coding(table.levels[name], present, present[0])
     for baseline in baselines:
-        matches = {
-            name: coding._replace(baseline=code)
-            for name, coding in codings.items()
-            for code in coding.present
-            if level_key(baseline) in _spellings(name, coding.levels[code])
-        }
+        matches = {}
+        for name, coding in codings.items():
+            spelt = {code: _spellings(name, coding.levels[code]) for code in coding.present}
+            if (code := find_level(baseline, spelt)) is not None:
+                matches[name] = coding._replace(baseline=code)
         if not matches:
             known = [c.levels[code] for c in codings.values() for code in c.present]
             cure = (
@@ -57,8 +69,7 @@ def code_categories(sample: Sample, model: Model, baselines: Sequence[str]) -> d
 
 
 def _spellings(name: str, level: str) -> list[str]:
-    forms = (level, f"{name}:{level}", f"{name}: {level}", f"{name}[{level}]")
-    return [level_key(form) for form in forms]
+    return [level, f"{name}:{level}", f"{name}: {level}", f"{name}[{level}]"]
 
 
 def _refuse_arithmetic(model: Model, sample: Sample) -> None:

@@ -10,7 +10,7 @@ from xlregress.results.descriptive.association import correlation_tests, correla
 from xlregress.results.descriptive.samples import descriptions, variance_test
 from xlregress.results.rendering import in_one_text
 from xlregress.results.table import ResultTable
-from xlregress.sheet.data.variables import Variables, read_variables
+from xlregress.sheet.data.variables import Variables, read_variables, variables_of
 from xlregress.sheet.language.honoured import READING, unheeded
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.messages import Function
@@ -24,7 +24,7 @@ from xlregress.workbooks.content.heat_map import heat_map
 from xlregress.workbooks.content.reporting import rows_without
 from xlregress.workbooks.content.templates import fits, new_points, scale
 from xlregress.workbooks.content.templates.form import Form
-from xlregress.workbooks.study import with_headers
+from xlregress.workbooks.study import as_read, with_headers
 
 
 class _OnOwnData(Form):
@@ -33,14 +33,17 @@ class _OnOwnData(Form):
     def __init__(
         self, title: str, sheet: str, study: Study, request: Request, hint: str = ""
     ) -> None:
-        book = Book(title, request.live, request.taken)
+        book = Book(title, request.is_live, request.taken)
         super().__init__(book, study, len(study.xs), is_example=False)
         self._sheet, self._hint = sheet, hint
 
     def start(self, *_: Any, widths: Sequence[int] = sections.RESULT_WIDTHS, **__: Any) -> Page:
         self.study.word(self.book, {Function.RESID: "Residuals"})
         front = self.book.page(self._sheet, widths, Order.FRONT)
-        front.title(f"{self.book.title}: {self.study.y.name}", self.study.source)
+        front.title(
+            f"{self.book.title}: {self.study.y.name}",
+            sections.provenance(front, self.study, self.study.analysis.prepared.gaps),
+        )
         if self.live:
             if self._hint:
                 front.text(self._hint, styles.PROSE)
@@ -58,7 +61,7 @@ class _OnOwnData(Form):
 
 
 def regression(request: Request) -> Book:
-    return report(request.study(), live=request.live, taken=request.taken)
+    return report(request.study(), live=request.is_live, taken=request.taken)
 
 
 def curves(request: Request) -> Book:
@@ -70,7 +73,7 @@ def curves(request: Request) -> Book:
 
 def forecast(request: Request) -> Book:
     study = request.study()
-    if not request.live and not rows_without(study.y, study.xs):
+    if not request.is_live and not rows_without(study, study.y, study.xs):
         raise RegressionError(
             "There is nothing to forecast. Type the new x under your data, leaving y empty, and "
             'select those rows too. Or tick "Live formulas", to type them on the new sheet.'
@@ -123,8 +126,12 @@ def variances(request: Request) -> Book:
 
 
 def _variables(request: Request, **ranges: Picked) -> Variables:
-    grids = {role: with_headers(picked.columns) for role, picked in ranges.items()}
-    return read_variables(request.chosen._replace(labels=True), **grids)
+    ((role, picked),) = ranges.items()
+    options, reading = request.chosen, picked.reading
+    if reading is None:
+        return read_variables(options._replace(labels=1), **{role: with_headers(picked.columns)})
+    columns = as_read(picked.columns, role, reading.origin, options.rules).without_spacers()
+    return variables_of(columns, options, (*reading.notes(), *request.notes))
 
 
 def _one_table(
@@ -141,7 +148,7 @@ def _one_table(
 
 
 def _page(request: Request, title: str, source: str, widths: list[int]) -> tuple[Book, Page]:
-    book = Book(title, request.live, request.taken)
+    book = Book(title, request.is_live, request.taken)
     page = book.page(title, widths)
     page.title(title, source)
     page.gap()

@@ -99,7 +99,9 @@ class Jobs:
         return getattr(self, job)(*arguments)
 
     def _block(self, sheet: str, top: int, left: int, values: Any, *rest: Any) -> Block:
-        return Block(sheet, int(top), int(left), self.cells(values), *rest)
+        """Hidden rows and columns arrive as texts of numbers, since VBA has no empty array."""
+        hidden = (frozenset(map(int, numbers.split())) for numbers in rest[2:])
+        return Block(sheet, int(top), int(left), self.cells(values), *rest[:2], *hidden)
 
     def _plan(self, book: Book, name: str) -> Answer:
         steps: Answer = [

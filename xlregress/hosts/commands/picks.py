@@ -1,22 +1,26 @@
 """From the ranges that a user picked to columns and references that the renderer can use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
+
+import numpy as np
 
 from xlregress.sheet.cells.grids import used_rows
 from xlregress.sheet.cells.values import Grid
 from xlregress.sheet.language.options import (
     Options,
-    options_without,
     read_options,
     refuse_formula_options,
 )
-from xlregress.sheet.locate.layout import lay_out
+from xlregress.sheet.locate.layout import Known, Layout, lay_out
+from xlregress.sheet.locate.roles import Reading
 from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.messages import Text
+from xlregress.vocabulary.places import Origin
 from xlregress.workbooks import Column, References, Study
-from xlregress.workbooks.book.formulas import literal
 from xlregress.workbooks.book.parts import Area
 
 
@@ -29,6 +33,8 @@ class Block(NamedTuple):
     rows: Grid
     dates: Sequence[bool] = ()  # for each column, whether it is formatted as dates
     is_whole: bool = False  # whole columns were picked, and these are their used rows
+    hidden_rows: Collection[int] = ()  # by their place in the sheet
+    hidden_columns: Collection[int] = ()
 
     def on_rows_of(self, other: "Block") -> "Block":
         """Whole columns, as a click on their letters gives, stand for the rows picked elsewhere."""
@@ -46,6 +52,7 @@ class Picked(NamedTuple):
     ref: str  # with the headers
     place: str  # the same, for people to read
     first_row: int
+    reading: Reading | None  # if the columns hold just the rows of data, as values
 
 
 class _Strip(NamedTuple):
@@ -82,62 +89,68 @@ class Request:
         if len(set(map(len, grids.values()))) > 1:
             sizes = " but ".join(f"{role} has {len(grid):,}" for role, grid in grids.items())
             raise RegressionError(f"The ranges differ in rows: {sizes}. Select the same rows.")
-        layout = lay_out(grids, self.chosen.labels)
-        lead = next(iter(layout.columns.values()))
-        end = max(map(used_rows, grids.values()))
-        start = lead.origin.first - 1 - layout.gap if lead.labelled else 0
-        if end <= start:
+        first = next(iter(strips.values()))[0].block
+        hidden = sorted(
+            {row - block.top for block in every for row in block.hidden_rows if row >= block.top}
+        )
+        layout = lay_out(grids, self.chosen, Known(Origin(first.top + 1), hidden=hidden))
+        if not next(iter(layout.columns.values())).size:
             raise RegressionError("The selected cells hold no data. Select columns of numbers.")
-        rows = range(start, end)
-        return [
-            self._picked(strips[role], grids[role], found.names, rows, lead.labelled)
-            for role, found in layout.columns.items()
-        ]
+        return [self._picked(strips[role], grids[role], layout, role) for role in strips]
+
+    @cached_property
+    def is_live(self) -> bool:
+        """A formula cannot leave hidden rows out, so with those the results are values."""
+        return self.live and not any(block.hidden_rows for pick in self.picks for block in pick)
+
+    @property
+    def notes(self) -> list[Text]:
+        if self.live == self.is_live:
+            return []
+        return ["The results are values, since live formulas would read the hidden rows too."]
 
     def study(self) -> Study:
         y, x = self.table(y=0, x=1)
         if len(y.columns) > 1:
             raise RegressionError(f"y must be one column, but {y.place} has {len(y.columns)}.")
-        options = literal(self.options) if self.options != self.options_but_labels else ""
         return Study(
             y.columns[0],
             x.columns,
             self.model,
-            self.options_but_labels,
+            self.options,
             source=f"y is {y.place}; x is {x.place}",
+            notes=[*(y.reading.notes() if y.reading else ()), *self.notes],
             first_row=y.first_row,
-            references=References(y.ref, x.ref, options=options) if self.live else None,
+            references=References(y.ref, x.ref) if self.is_live else None,
+            reading=y.reading,
         )
 
-    @property
-    def options_but_labels(self) -> str:
-        """Columns that have been picked always carry a name, whatever their cells had."""
-        if self.chosen.labels is None:
-            return self.options
-        return options_without(self.options, "labels")
-
-    def _picked(
-        self, strips: list[_Strip], grid: Grid, names: Sequence[str], rows: range, labelled: bool
-    ) -> Picked:
-        block = strips[0].block
-        body = Area(block.sheet, block.top + rows.start, 0, len(rows))
-        cells = zip(*grid[rows.start : rows.stop], strict=True)
+    def _picked(self, strips: list[_Strip], grid: Grid, layout: Layout, role: str) -> Picked:
+        """Live, every row under the header, as formulas will see them; else the rows of data."""
+        block, reading, found = strips[0].block, layout.reading, layout.columns[role]
+        end = max(reading.end, used_rows(grid))
+        body = Area(block.sheet, block.top + reading.top, 0, end - reading.top)
+        kept = (
+            reading.lined_up(np.arange(found.size))[0] if not self.is_live else range(body.height)
+        )
+        cells = zip(*(grid[reading.top + row] for row in kept), strict=True)
         columns = [
             Column(
                 name,
                 list(values),
-                body._replace(left=column).ref if self.live else "",
+                body._replace(left=column).ref if self.is_live else "",
                 any(source.dates[column - source.left :][:1]),
             )
-            for name, values, (source, column) in zip(names, cells, strips, strict=True)
+            for name, values, (source, column) in zip(found.names, cells, strips, strict=True)
         ]
-        whole = body._replace(top=body.top - labelled, height=body.height + labelled)
+        whole = body._replace(top=body.top - found.labelled, height=body.height + found.labelled)
         areas = [
             whole._replace(left=left, width=width) for left, width in runs(s.column for s in strips)
         ]
         ref = ",".join(area.ref for area in areas)
         place = f"{', '.join(area.address for area in areas)} on {block.sheet}"
-        return Picked(columns, f"({ref})" if len(areas) > 1 else ref, place, body.top + 1)
+        ref = f"({ref})" if len(areas) > 1 else ref
+        return Picked(columns, ref, place, body.top + 1, None if self.is_live else reading)
 
 
 def runs(columns: Iterable[int]) -> list[tuple[int, int]]:
@@ -150,7 +163,9 @@ def runs(columns: Iterable[int]) -> list[tuple[int, int]]:
 def _unseen(blocks: Sequence[Block], seen: set[tuple[str, int, int]]) -> list[_Strip]:
     strips = []
     for block in blocks:
-        for column in range(block.left, block.left + len(block.rows[0])):
+        columns = range(block.left, block.left + len(block.rows[0]))
+        # A hidden column is used only if it was picked by itself.
+        for column in [j for j in columns if j not in block.hidden_columns] or columns:
             if (block.sheet, block.top, column) not in seen:
                 seen.add((block.sheet, block.top, column))
                 strips.append(_Strip(block, column))

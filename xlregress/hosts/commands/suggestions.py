@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-import numpy as np
-
-from xlregress.files.closing import find_end
-from xlregress.files.heading import find_heading
-from xlregress.files.raw import Row, label
 from xlregress.hosts.commands.picks import Block, runs
-from xlregress.hosts.grids import holding_other_than, mended
-from xlregress.sheet.cells.values import Cell, CellError
-from xlregress.sheet.locate.layout import lay_out
-from xlregress.sheet.locate.totals import totals_row
+from xlregress.sheet.cells.grids import label_text
+from xlregress.sheet.cells.kinds import Kind, kind_of
+from xlregress.sheet.cells.values import Cell, Grid
+from xlregress.sheet.language.options import Options
+from xlregress.sheet.locate.blocks import find_block
+from xlregress.sheet.locate.layout import Known, lay_out
+from xlregress.vocabulary.errors import RegressionError
 from xlregress.workbooks.book.parts import Area
 
 _IDENTIFIER = re.compile(r"(?i)(?:.*[ _])?id|no\.?|nr\.?|#|№|row|obs\.?|index")
@@ -39,22 +38,21 @@ def every_column(table: Region) -> list[list[int]]:
 
 def suggested(region: Block, active: int, choose: Callable[[Region], list[list[int]]]) -> list[str]:
     """An address, such as B1:B9,D1:D9, for each prompt; none if the region holds no table."""
-    rows = mended(region.rows, holding_other_than(float, str, type(None)), _as_in_a_file)
-    heading = find_heading(rows, ())
-    if not heading or not heading.numeric:
-        return []
-    top = heading.first_data if heading.header is None else heading.header
-    numeric = sorted(heading.numeric)
-    figures = [
+    block = find_block(region.rows, column=active - region.left)
+    grid = [[row[j] for j in block.columns] for row in region.rows]
+    top, start, end = _rows(grid, block.header)
+    figures = {
+        region.left + j: name
+        for j, name, *cells in zip(block.columns, grid[top], *grid[start:end][:300], strict=True)
+        if _holds_figures(cells) and region.left + j not in region.hidden_columns
+    }
+    columns = [
         j
-        for j in numeric
-        if region.left + j == active or not _IDENTIFIER.fullmatch(label(rows[top][j]))
-    ] or numeric
-    end, _ = find_end(rows, heading.first_data, heading.numeric)
-    end = heading.first_data + _before_totals(rows[heading.first_data : end], figures)
-    if end - top < 2:
+        for j, name in figures.items()
+        if j == active or not _IDENTIFIER.fullmatch(label_text(name))
+    ] or list(figures)
+    if not columns or end - top < 2:
         return []
-    columns = [region.left + j for j in figures]
     return [
         ",".join(
             Area("", region.top + top, left, end - top, width).address
@@ -64,15 +62,20 @@ def suggested(region: Block, active: int, choose: Callable[[Region], list[list[i
     ]
 
 
-def _as_in_a_file(cell: Cell) -> Cell:
-    return str(cell) if isinstance(cell, CellError | bool) else cell
+def _rows(grid: Grid, header: int | None) -> tuple[int, int, int]:
+    """The header's row, the first row of data, and the row after the last.
+
+    Closing rows that may be totals are not suggested. Any other doubt is left for the analysis.
+    """
+    for labels in (None, 1):
+        with suppress(RegressionError):
+            options = Options(labels=labels, totals="drop")
+            columns, reading, _ = lay_out({"data": grid}, options, Known(header=header))
+            end = reading.origin.number(columns["data"].size - 1)
+            return reading.start if reading.header is None else reading.header, reading.start, end
+    return 0, 0, len(grid)
 
 
-def _before_totals(rows: Sequence[Row], columns: list[int]) -> int:
-    """How many rows stand above a row of totals that has no label to give it away."""
-    grid = [tuple(c if type(c := row[j]) is float else None for j in columns) for row in rows]
-    if not grid:
-        return 0
-    table = lay_out({"x": grid}, labels=False).columns["x"]
-    first = np.array([row[0] for row in grid[: table.size]], dtype=float)
-    return totals_row(first, table, table.names[1:]) or len(rows)
+def _holds_figures(cells: Sequence[Cell]) -> bool:
+    kinds = list(map(kind_of, cells))
+    return kinds.count(Kind.FIGURE) >= max(kinds.count(Kind.WORD), 1)

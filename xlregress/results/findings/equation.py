@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from xlregress.core.fitting.fit import Fit
+from xlregress.core.model.categories import level_key
 from xlregress.core.model.design import Design
 from xlregress.core.model.domain import values_of
 from xlregress.core.model.expression import (
@@ -142,7 +143,11 @@ def _column_text(column: DesignColumn, design: Design, centre: float | None, spe
         level = design.codings[name].levels[code]
         is_numeric = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?|TRUE|FALSE", level)
         value = level if is_numeric else '"' + level.replace('"', '""') + '"'
-        parts.append(f"({spell(variable)}={value})")
+        twins = sum(level_key(other) == level_key(level) for other in design.codings[name].levels)
+        # A spreadsheet's = ignores letter case.
+        parts.append(
+            f"EXACT({spell(variable)}, {value})" if twins > 1 else f"({spell(variable)}={value})"
+        )
     return "*".join(parts)
 
 

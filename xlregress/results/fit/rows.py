@@ -29,7 +29,7 @@ def residuals(analysis: Analysis) -> ResultTable:
         Field.LEVERAGE: measures.leverage,
         Field.COOKS_DISTANCE: measures.cooks_distance,
     }
-    positions, size = fit.sample.positions + dataset.gap, dataset.y.size + dataset.gap
+    positions, size = dataset.reading.lined_up(fit.sample.positions)
     return ResultTable(
         {key: lined_up(values, positions, size) for key, values in columns.items()},
         analysis.notes + fit.response.caveats(Topic.RESIDUALS),

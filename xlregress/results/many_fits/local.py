@@ -40,7 +40,7 @@ def local_coefficients(dataset: Dataset, model: str, options: Options) -> Result
         for term, values in zip(fit.terms, rows, strict=True)
     }
     columns |= {Field.FITTED: fitted, Field.RESIDUAL: y - fitted}
-    positions, size = fit.sample.positions + dataset.gap, dataset.y.size + dataset.gap
+    positions, size = dataset.reading.lined_up(fit.sample.positions)
     unexplained = ratio(norm(y - fitted, fit.sample.weights), spread(y, fit.sample.weights))
     overall: dict[Key, float] = {
         Field.BANDWIDTH: local.bandwidth,

@@ -16,6 +16,7 @@ from xlregress.results.table import ResultColumn, ResultTable
 from xlregress.sheet.data.dataset import Dataset, own_column
 from xlregress.sheet.data.preparation import Prepared, prepare
 from xlregress.sheet.language.options import Options
+from xlregress.sheet.locate.outline import outline_settled
 from xlregress.vocabulary.errors import NumericalError, RegressionError
 from xlregress.vocabulary.fields import Field, Key
 from xlregress.vocabulary.messages import Message
@@ -114,13 +115,16 @@ def by_group(dataset: Dataset, model: str, options: Options) -> ResultTable:
         raise RegressionError(
             'groups must be one column. Join several with &, as in B2:B9&" "&C2:C9.'
         )
-    codes, levels, _ = column.values(column.names[0], categorical=True)
+    name, y = column.names[0], dataset.y.numbers(dataset.y_name)
+    values = column.values(name, categorical=True)
+    codes, levels, _, notes = outline_settled(values, y, column.source(name), options.missing)
     dataset = dataset._replace(x=dataset.x.without(own_column(dataset.x, column)))
     prepared = prepare(dataset, [model], options, needed=codes)
     present, groups, sizes = np.unique(
         codes[prepared.sample.positions], return_inverse=True, return_counts=True
     )
     results = _Results(prepared, [(levels or ())[int(code)] for code in present])
+    results.notes += notes
     parts = np.split(np.argsort(groups, kind="stable"), np.cumsum(sizes)[:-1])
     results.fit_each(range(len(parts)), parts, len(groups))
     if any(variable.lag for variable in results.model.inputs):
@@ -133,18 +137,19 @@ def by_window(dataset: Dataset, model: str, window: int, options: Options) -> Re
     positions = prepared.sample.positions
     span = int(positions.max(initial=0)) + 1
     starts = np.arange(max(span - window + 1, 0))
-    results = _Results(prepared, starts + window - 1 + dataset.y.origin.first)
+    origin = dataset.y.origin
+    results = _Results(prepared, origin.offsets(starts + window - 1) + origin.first)
     if not len(results.terms) <= window <= span:
         raise RegressionError(
             f"window is {window:,}. It must lie between the model's {len(results.terms)} "
-            f"coefficients and the data's {span:,} {dataset.y.origin.noun}s."
+            f"coefficients and the data's {span:,} {origin.noun}s."
         )
     first, last = np.searchsorted(positions, starts), np.searchsorted(positions, starts + window)
     if results.is_plain and results.settings.se == "classical":
         starts = starts[~_roll(results, span, window)]
     parts = list(map(slice, first[starts].tolist(), last[starts].tolist()))
     results.fit_each(starts.tolist(), parts, len(parts) * window)
-    return results.table(Field.WINDOW_END.of(dataset.y.origin.noun), last - first)
+    return results.table(Field.WINDOW_END.of(origin.noun), last - first)
 
 
 def _roll(results: _Results, span: int, window: int) -> np.ndarray:

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from xlregress.core.model.expression import Variable
 from xlregress.core.model.table import Table
-from xlregress.core.numerics.arrays import Array, all_finite
-from xlregress.sheet.cells.conversion import Source, Values, categories, convert
+from xlregress.core.numerics.arrays import Array, Indices, all_finite
+from xlregress.sheet.cells.conversion import convert, without_codes
 from xlregress.sheet.cells.grids import column_names, name_key, ragged
+from xlregress.sheet.cells.levels import categories
 from xlregress.sheet.cells.packing import RawColumn, pack_rows
+from xlregress.sheet.cells.rules import AS_GIVEN, Rules
+from xlregress.sheet.cells.source import Source, Values
 from xlregress.sheet.cells.values import Cell, Grid
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.phrases import suggestion
@@ -30,26 +34,37 @@ class Columns:
         origin: Origin,
         labelled: bool,
         matrix: Array | None = None,
+        rules: Rules = AS_GIVEN,
     ) -> None:
         """`matrix`, if the columns are one array of floats already, is used without a copy."""
         self.cells, self.size, self.role, self.origin = cells, size, role, origin
-        self.labelled, self.matrix = labelled, matrix
+        self.labelled, self.matrix, self.rules = labelled, matrix, rules
         self.names = tuple(cells)
 
     @classmethod
     def from_rows(
-        cls, rows: Grid, width: int, header: Sequence[Cell] | None, role: str, origin: Origin
+        cls,
+        rows: Grid,
+        width: int,
+        header: Sequence[Cell] | None,
+        role: str,
+        origin: Origin,
+        rules: Rules = AS_GIVEN,
     ) -> "Columns":
         if header is not None and len(header) != width:
             raise ragged(role)
         names = column_names(header, width, _STEMS.get(role, role))
         packed, columns = pack_rows(rows, width, role)
+        if rules.codes:
+            packed[:] = without_codes(packed, rules)
         plain = all_finite(packed) and all(column.booleans is None for column in columns)
         cells: dict[str, RawColumn | Array] = {
             name: column.numbers if plain else column
             for name, column in zip(names, columns, strict=True)
         }
-        return cls(cells, len(rows), role, origin, header is not None, packed.T if plain else None)
+        return cls(
+            cells, len(rows), role, origin, header is not None, packed.T if plain else None, rules
+        )
 
     @classmethod
     def from_matrix(cls, matrix: Array, role: str, origin: Origin) -> "Columns":
@@ -58,11 +73,23 @@ class Columns:
             cells[name] = matrix[:, j]
         return cls(cells, len(matrix), role, origin, False, matrix)
 
+    def with_cells(self, cells: dict[str, RawColumn | Array]) -> "Columns":
+        return Columns(cells, self.size, self.role, self.origin, self.labelled, None, self.rules)
+
+    def under(self, rules: Rules) -> "Columns":
+        """The same cells, to be read by other rules."""
+        cells = {
+            name: replace(column, numbers=without_codes(column.numbers, rules))
+            if isinstance(column, RawColumn)
+            else without_codes(column, rules)
+            for name, column in self.cells.items()
+        }
+        return Columns(cells, self.size, self.role, self.origin, self.labelled, None, rules)
+
     def without(self, name: str | None) -> "Columns":
         if name is None:
             return self
-        cells = {other: column for other, column in self.cells.items() if other != name}
-        return Columns(cells, self.size, self.role, self.origin, self.labelled)
+        return self.with_cells({other: c for other, c in self.cells.items() if other != name})
 
     def without_spacers(self) -> "Columns":
         """Without the columns that have neither a header nor a value, unless all are so."""
@@ -74,14 +101,26 @@ class Columns:
             for (name, column), default in zip(self.cells.items(), unnamed, strict=True)
             if not (name == default and isinstance(column, RawColumn) and column.is_empty())
         }
-        return Columns(cells, self.size, self.role, self.origin, self.labelled) if cells else self
+        return self.with_cells(cells) if cells else self
 
-    def head(self, size: int) -> "Columns":
-        cells = {
-            name: column.head(size) if isinstance(column, RawColumn) else column[:size]
-            for name, column in self.cells.items()
-        }
-        return Columns(cells, size, self.role, self.origin, self.labelled)
+    def take(self, kept: Indices, skipped: tuple[int, ...]) -> "Columns":
+        """Only these rows. `skipped` is for the Origin."""
+        chosen = kept if skipped else slice(len(kept))
+        rows: Grid | None = None
+        cells: dict[str, RawColumn | Array] = {}
+        for name, column in self.cells.items():
+            if isinstance(column, RawColumn):
+                if rows is None:
+                    every = column.rows
+                    rows = [every[i] for i in kept.tolist()] if skipped else every[: len(kept)]
+                booleans = None if column.booleans is None else column.booleans[chosen]
+                cells[name] = replace(
+                    column, rows=rows, numbers=column.numbers[chosen], booleans=booleans
+                )
+            else:
+                cells[name] = column[chosen]
+        origin = self.origin._replace(skipped=skipped)
+        return Columns(cells, len(kept), self.role, origin, self.labelled, None, self.rules)
 
     def find(self, typed: str, purpose: str) -> str:
         """The column that an option names."""
@@ -94,7 +133,7 @@ class Columns:
         return name
 
     def source(self, name: str) -> Source:
-        return Source(name, self.role, self.origin)
+        return Source(name, self.role, self.origin, self.rules)
 
     def numbers(self, name: str) -> Array:
         column = self.cells[name]
@@ -129,7 +168,7 @@ def assemble(variables: Sequence[Variable], read: dict[str, Values], size: int) 
     matrix = np.empty((len(variables), size))
     levels, flags = {}, set()
     for row, variable in zip(matrix, variables, strict=True):
-        numbers, labels, is_flag = read[variable.column]
+        numbers, labels, is_flag, _ = read[variable.column]
         lag = min(variable.lag, size)
         if lag:
             row[:lag] = np.nan

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
@@ -9,8 +10,6 @@ from unicodedata import normalize
 from xlregress.sheet.cells.values import MISSING_MARKS, Cell, CellError, Cells, Grid
 from xlregress.vocabulary.errors import RegressionError
 
-HEADER_SEARCH_ROWS = 50
-_MARKS = frozenset({"nd", "n/d", "bdl", "blq", "bql", "lod", "loq", "tbc", "tbd", "missing"})
 _SEQUENCES = (list, tuple)
 
 
@@ -62,14 +61,6 @@ def is_word(cell: object) -> bool:
     return not looks_like_value(cell)
 
 
-def is_mark(cell: object) -> bool:
-    """A word that stands in for a value, such as <0.5, ND or a dash, and so heads no column."""
-    if not is_word(cell):
-        return False
-    key = name_key(str(cell)).replace(".", "")
-    return key.startswith(("<", ">", "≤", "≥")) or key in _MARKS or not key.strip("-–—?*…")
-
-
 def single_cell(cells: Cells, role: str) -> Cell:
     grid = as_grid(cells)
     if len(grid) > 1 or len(grid[0]) > 1:
@@ -96,7 +87,15 @@ def label_text(cell: object) -> str:
         return str(cell).upper()
     if isinstance(cell, float | int):
         return f"{cell + 0:.15g}"
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ", "seconds").removesuffix(" 00:00:00")
     return " ".join(str(cell).split())
+
+
+def letters(position: int) -> str:
+    """'A' for 0, 'AA' for 26."""
+    rest, last = divmod(position, 26)
+    return (letters(rest - 1) if rest else "") + chr(ord("A") + last)
 
 
 def name_key(name: str) -> str:

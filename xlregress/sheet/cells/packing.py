@@ -1,17 +1,21 @@
 """Rows of cells as an array, quickly: for a large range this costs more than the fit."""
 
+import itertools
 import math
 import struct
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
-from functools import reduce
+from functools import cached_property, reduce
 from operator import iconcat, itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlregress.core.numerics.arrays import Array, Indices, Mask
-from xlregress.sheet.cells.grids import is_blank, is_word, ragged
+from xlregress.sheet.cells.grids import is_blank, is_missing, is_word, ragged
 from xlregress.sheet.cells.values import Grid
 
 _BLOCK_CELLS = 8_000  # their objects stay in the processor's cache between passes
@@ -25,7 +29,8 @@ class _Cleaning(IntEnum):
     ALL_BUT_FLOATS = 2
 
 
-class RawColumn(NamedTuple):
+@dataclass(eq=False)
+class RawColumn:
     """A column of cells, with its plain numbers already read."""
 
     rows: Grid
@@ -40,9 +45,34 @@ class RawColumn(NamedTuple):
     def is_empty(self) -> bool:
         return all(is_blank(row[self.position]) for row in self.rows)
 
-    def head(self, size: int) -> "RawColumn":
-        booleans = None if self.booleans is None else self.booleans[:size]
-        return self._replace(rows=self.rows[:size], numbers=self.numbers[:size], booleans=booleans)
+    @cached_property
+    def unread(self) -> tuple[list[int], list[Any]]:
+        """Where the cells are that hold something other than a float, and those cells."""
+        if not self.has_unread:
+            return [], []
+        rows, j = self.rows, self.position
+        gaps = np.isnan(self.numbers).nonzero()[0].tolist()
+        places = [i for i in gaps if (cell := rows[i][j]) is not None and cell != ""]
+        return places, [rows[i][j] for i in places]
+
+    @cached_property
+    def distinct(self) -> tuple[list[Any], Indices]:
+        """The distinct cells, and each cell's place among them."""
+        rows, j = self.rows, self.position
+        places: dict[Any, int] = defaultdict(itertools.count().__next__)
+        found = [places[row[j]] for row in rows]
+        # Bytes become an array several times faster than a list does.
+        codes: NDArray[Any] = (
+            np.frombuffer(bytes(found), np.uint8) if len(places) < 256 else np.array(found)
+        )
+        zeros = np.flatnonzero(codes == places[False]).tolist() if False in places else ()
+        if any(rows[i][j] is False for i in zeros):
+            cells = self.cells()
+            if not all(isinstance(cell, bool) or is_missing(cell) for cell in cells):
+                # FALSE is what IF(test, x) leaves; as a key it would pass for 0.
+                kept = [(None if cell is False else cell,) for cell in cells]
+                return RawColumn(kept, 0, self.numbers).distinct
+        return list(places), codes
 
 
 def pack(numbers: Sequence[Any]) -> Array:

@@ -9,6 +9,9 @@ _CURRENCY_WORDS = (
     r"KRW|SGD|HKD|TRY|TL|Fr\.|kr\.?|zł|Kč|Ft|lei|Rs\.?|Rp|руб\.?|р\.|грн\.?|лв\.?|元|円"
 )
 _CURRENCY = re.compile(rf"(?:US|AU|CA|CN|NZ|HK|MX|NT|[ACRS])?[{_SIGNS}]|{_CURRENCY_WORDS}")
+# A statistical office's flag: a break, or an estimated, provisional or revised figure.
+_FLAG = re.compile(r"(?: [bepu]{1,2}| ?\*{1,3}| ?[(\[][bepr][)\]])$")
+_SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£"}
 _PARTS = re.compile(
     r"(?P<before>[^\d.,]*(?:(?<=[a-zр])\.\s*)?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)"
@@ -29,6 +32,14 @@ _WITH_POINT = _grammar(".", ",")
 _WITH_COMMA = _grammar(",", ".")
 
 
+def unit_of(text: str) -> str:
+    """The per cent sign or the currency that a number is written with, if any."""
+    if "%" in text:
+        return "%"
+    found = _CURRENCY.search(text)
+    return _SAME_CURRENCY.get(found[0], found[0].rstrip(".")) if found else ""
+
+
 def number_readings(text: str) -> tuple[float | None, float | None]:
     """The number if the decimal mark is a point, and if it is a comma. None where it cannot be."""
     parts = _PARTS.fullmatch(text)
@@ -36,6 +47,7 @@ def number_readings(text: str) -> tuple[float | None, float | None]:
         return None, None
     before, digits, exponent, after = parts.groups()
     sign, power = "", int(exponent or 0)
+    after = _FLAG.sub("", after) if after else after
     if before or after:
         frame = f"{before}\0{after}"
         if "%" in after:

@@ -4,15 +4,22 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from xlregress.sheet.cells.text_columns import (
+    AmbiguousText,
+    ValueKind,
+    durations,
+    month_readings,
+    refuse_dates_among_numbers,
+    refuse_doubtful_years,
+    refuse_mixed_units,
+    refuse_unlike_stored,
+)
 from xlregress.sheet.cells.text_dates import date_readings, spelt_out
 from xlregress.sheet.cells.text_numbers import number_readings
-from xlregress.vocabulary.errors import RegressionError
 
-Kind: TypeAlias = Literal["decimal", "dates"]
-
-CONVENTIONS: dict[Kind, tuple[str, str]] = {"decimal": (".", ","), "dates": ("dmy", "mdy")}
+CONVENTIONS: dict[ValueKind, tuple[str, str]] = {"decimal": (".", ","), "dates": ("dmy", "mdy")}
 _IN_WORDS = {
     ".": "a decimal point",
     ",": "a decimal comma",
@@ -31,23 +38,10 @@ _TYPOGRAPHY = str.maketrans(
 )
 
 
-class AmbiguousText(RegressionError):
-    """A text has two readings, or with `mixed` it goes against the rest of its column.
-
-    The message gives the text and its readings. The caller adds the place and the cure.
-    """
-
-    def __init__(self, message: str, index: int, kind: Kind, *, mixed: bool = False) -> None:
-        super().__init__(message)
-        self.index = index
-        self.kind = kind
-        self.mixed = mixed
-
-
 class _Readings(NamedTuple):
     """A text's value under each of the two conventions of its kind."""
 
-    kind: Kind
+    kind: ValueKind
     values: tuple[float | None, float | None]
 
     @property
@@ -66,13 +60,18 @@ def read_values(
     decimal: str | None = None,
     dates: str | None = None,
     assume_point: bool = True,
+    beside: float = 0.0,
 ) -> list[float | None]:
     """Each of a column's texts as a number or a date's serial number, or None if it is neither.
 
     `decimal` ("." or ",") and `dates` ("dmy" or "mdy") settle texts that have two readings.
     Without them the rest of the column does; failing that, 01.02.2024 has the day first, 1.234
     a decimal point if `assume_point`, and any other such text raises AmbiguousText.
+    `beside` is the size of the column's largest cell that is stored as a number.
     """
+    if (months := month_readings(texts)) is not None:
+        refuse_unlike_stored(texts, texts, beside, {})
+        return months
     if not (assume_point or decimal):
         _require_proof_of_point(texts)
     plain = _plain_numbers(texts, decimal)
@@ -84,7 +83,30 @@ def read_values(
         for kind, hint in zip(CONVENTIONS, (decimal, dates), strict=True)
     }
     values = {text: found.values[second[found.kind]] for text, found in readings.items()}
+    by_kind = {
+        kind: [t for t, found in readings.items() if found.kind == kind] for kind in CONVENTIONS
+    }
+    refuse_mixed_units(texts, by_kind["decimal"], values)
+    refuse_dates_among_numbers(texts, by_kind["decimal"], by_kind["dates"], values)
+    refuse_unlike_stored(texts, by_kind["dates"], beside, values)
+    refuse_doubtful_years(texts, by_kind["dates"], values)
+    values |= durations(texts, by_kind["dates"], values)
     return list(map(values.get, texts))
+
+
+def likely_values(texts: Sequence[str], decimal: str | None = None) -> list[float]:
+    """As `read_values`, with NaN for a word, but guessing where that would ask. Not for a fit."""
+    try:
+        values = read_values(texts, decimal=decimal)
+    except AmbiguousText:
+        found = (_readings(text) for text in texts)
+        values = [f and next(v for v in f.values if v is not None) for f in found]
+    return [math.nan if value is None else value for value in values] if None in values else values  # type: ignore[return-value]
+
+
+def looks_like_date(text: str) -> bool:
+    found = _readings(text)
+    return found is not None and found.kind == "dates"
 
 
 def looks_like_value(text: str) -> bool:
@@ -144,7 +166,7 @@ def _readings(text: str) -> _Readings | None:
 
 
 def _convention(
-    texts: Sequence[str], readings: dict[str, _Readings], kind: Kind, hint: str | None
+    texts: Sequence[str], readings: dict[str, _Readings], kind: ValueKind, hint: str | None
 ) -> str:
     """The convention of this kind that the column follows."""
     witnesses: dict[str, str] = {}
@@ -172,7 +194,7 @@ def _convention(
     return CONVENTIONS[kind][0]
 
 
-def _usually_first(text: str, kind: Kind) -> bool:
+def _usually_first(text: str, kind: ValueKind) -> bool:
     return "," not in text if kind == "decimal" else "/" not in text and "-" not in text
 
 

@@ -33,6 +33,8 @@ class CellError(Enum):
     __str__ = __repr__
 
 
+ERRORS = {error.value: error for error in CellError}
+
 Cell: TypeAlias = float | str | bool | CellError | None
 Grid: TypeAlias = Sequence[Sequence[Cell]]
 # What a host passes for one argument: a scalar, rows, or a flat list taken as a column.

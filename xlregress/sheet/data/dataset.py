@@ -12,9 +12,10 @@ from xlregress.sheet.cells.grids import as_grid, is_blank, is_missing, name_key,
 from xlregress.sheet.cells.packing import RawColumn
 from xlregress.sheet.cells.values import Cells, Grid
 from xlregress.sheet.language.options import Options
-from xlregress.sheet.locate.layout import lay_out
+from xlregress.sheet.locate.layout import Known, Layout, lay_out
+from xlregress.sheet.locate.roles import Reading
 from xlregress.vocabulary.errors import RegressionError
-from xlregress.vocabulary.messages import Text
+from xlregress.vocabulary.places import Origin
 
 
 class Dataset(NamedTuple):
@@ -23,8 +24,7 @@ class Dataset(NamedTuple):
     weights: Columns | str | None = None
     given_names: tuple[str, ...] = ()  # all of x's columns, as they were selected
     others: Mapping[str, Columns] = {}  # further ranges, such as groups, by argument
-    gap: int = 0  # rows between the header and the data
-    notes: tuple[Text, ...] = ()
+    reading: Reading = Reading()
     own: str | None = None  # the column of x that was y itself
 
     @property
@@ -63,8 +63,12 @@ def read_dataset(y: Cells, x: Cells, weights: Cells, options: Options, **others:
                     "options; leave x empty to use 1, 2, 3..."
                 )
         grids[role] = _oriented(grid, role, horizontal, size)
-    layout = lay_out(grids, options.labels, horizontal)
-    columns = layout.columns
+    layout = lay_out(grids, options, Known(Origin(1, horizontal)))
+    return from_layout(layout, formula)
+
+
+def from_layout(layout: Layout, weight_formula: str | None = None) -> Dataset:
+    columns = dict(layout.columns)
     y_column, weight_column = columns.pop("y"), columns.pop("weights", None)
     x_columns = columns.pop("x", None) or counting(y_column)
     filled = x_columns.without_spacers()
@@ -72,11 +76,10 @@ def read_dataset(y: Cells, x: Cells, weights: Cells, options: Options, **others:
     return Dataset(
         y_column,
         filled.without(own),
-        weight_column or formula,
+        weight_column or weight_formula,
         x_columns.names,
         columns,
-        layout.gap,
-        layout.notes,
+        layout.reading,
         own,
     )
 

@@ -1,24 +1,34 @@
 """`new_x` read in the same way as x, with its columns matched by name or by position."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from xlregress.core.inference.prediction import Prediction, predict
-from xlregress.core.model.categories import level_key
+from xlregress.core.model.categories import cased_key, level_key
 from xlregress.core.model.domain import values_of
 from xlregress.core.model.expression import Variable, variables
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array
 from xlregress.sheet.cells.columns import Columns, assemble, match_column
-from xlregress.sheet.cells.conversion import Values
-from xlregress.sheet.cells.grids import as_grid, is_mark, is_word, name_key, transposed, used_rows
+from xlregress.sheet.cells.grids import (
+    as_grid,
+    is_missing,
+    is_word,
+    name_key,
+    transposed,
+    used_rows,
+)
+from xlregress.sheet.cells.kinds import is_mark
+from xlregress.sheet.cells.levels import categories
+from xlregress.sheet.cells.source import Values
 from xlregress.sheet.cells.values import Cells, Grid
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.messages import Message, Text
-from xlregress.vocabulary.phrases import count, listing
+from xlregress.vocabulary.phrases import count, listing, quote
 from xlregress.vocabulary.places import Origin
 
 
@@ -47,6 +57,8 @@ def read_new_points(analysis: Analysis, cells: Cells) -> NewPoints:
 def match_points(analysis: Analysis, new: Columns) -> NewPoints:
     sample, inputs = analysis.fit.sample, analysis.fit.model.inputs
     formula = analysis.prepared.weight_formula
+    rules = analysis.options.rules._replace(asks=False)
+    new = new if rules == new.rules else new.under(rules)
     source = _sources(analysis, new, list(dict.fromkeys(v.column for v in inputs)))
     wanted = tuple(dict.fromkeys((*inputs, *(() if formula is None else variables(formula)))))
     read: dict[str, Values] = {}
@@ -56,7 +68,7 @@ def match_points(analysis: Analysis, new: Columns) -> NewPoints:
         if name is None:
             read[variable.column] = Values(np.full(new.size, np.nan))
         elif variable.name in sample.x.levels:
-            read[variable.column] = _recoded(new.values(name, True), variable, sample.x, notes)
+            read[variable.column] = _recoded(new, name, variable, sample.x, notes)
         else:
             read[variable.column] = Values(new.numbers(name))
     if any(variable.lag for variable in inputs):
@@ -145,12 +157,22 @@ def _sources(analysis: Analysis, new: Columns, needed: Sequence[str]) -> dict[st
     )
 
 
-def _recoded(values: Values, variable: Variable, data: Table, notes: list[Text]) -> Values:
-    """New categories under the sample's codes."""
-    levels = data.levels[variable.name]
-    code_of = {level_key(levels[code]): code for code in data.present(variable.name)}
+def _recoded(new: Columns, name: str, variable: Variable, data: Table, notes: list[Text]) -> Values:
+    """New categories under the sample's codes. The data has settled what NA and case mean."""
+    as_typed = new.source(name)._replace(rules=new.rules._replace(usual_marks=False, case="keep"))
+    values, levels = categories(new.cells[name], as_typed), data.levels[variable.name]
+    present = data.present(variable.name)
+    exact = {cased_key(levels[code]): code for code in present}
+    # Any letter case will do, unless it tells two of the data's categories apart.
+    folded = Counter(level_key(levels[code]) for code in present)
+    loose = {key: code for code in present if folded[key := level_key(levels[code])] == 1}
     labels = values.levels or ()
-    unseen = [f'"{label}"' for label in labels if level_key(label) not in code_of]
+    found = [exact.get(cased_key(text), loose.get(level_key(text), np.nan)) for text in labels]
+    unseen = [
+        quote(t)
+        for t, code in zip(labels, found, strict=True)
+        if code != code and not is_missing(t)
+    ]
     if unseen:
         notes.append(
             Message(
@@ -159,5 +181,5 @@ def _recoded(values: Values, variable: Variable, data: Table, notes: list[Text])
                 levels=listing(unseen, last="or"),
             )
         )
-    codes = np.array([*(code_of.get(level_key(label), np.nan) for label in labels), np.nan])
+    codes = np.array([*found, np.nan])
     return Values(codes[np.nan_to_num(values.numbers, nan=-1).astype(np.intp)], levels)

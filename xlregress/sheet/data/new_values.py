@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from xlregress.core.numerics.arrays import Array
 from xlregress.sheet.cells.columns import Columns
-from xlregress.sheet.cells.grids import as_grid, is_mark, is_word, name_key, transposed, used_rows
+from xlregress.sheet.cells.grids import as_grid, is_word, name_key, transposed, used_rows
+from xlregress.sheet.cells.kinds import is_mark
 from xlregress.sheet.cells.values import Cells
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.places import Origin

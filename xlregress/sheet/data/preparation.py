@@ -1,6 +1,5 @@
 """From a dataset to the complete rows that some models use, with a note of all that was left."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
@@ -13,17 +12,18 @@ from xlregress.core.model.expression import Expression, Variable, variables
 from xlregress.core.model.settings import DEFAULTS, Settings
 from xlregress.core.model.specification import Model, family
 from xlregress.core.model.table import Sample, Table
-from xlregress.core.numerics.arrays import Array, Indices, Mask, all_finite
+from xlregress.core.numerics.arrays import Array, Mask, all_finite
 from xlregress.sheet.cells.columns import Columns, assemble
-from xlregress.sheet.cells.conversion import Values
+from xlregress.sheet.cells.source import Values
+from xlregress.sheet.cells.suspects import question_suspects
 from xlregress.sheet.data.dataset import Dataset, one_column
+from xlregress.sheet.data.gaps import Gaps, find_gaps, left_out
 from xlregress.sheet.language.models import read_model
 from xlregress.sheet.language.options import Options
-from xlregress.sheet.locate.totals import totals_note, totals_row
-from xlregress.vocabulary.errors import NumericalError, RegressionError
+from xlregress.sheet.locate.outline import outline_settled
+from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.messages import Message, Text
-from xlregress.vocabulary.phrases import count, listing
-from xlregress.vocabulary.places import Origin
+from xlregress.vocabulary.phrases import listing
 
 _NAME = attrgetter("name")
 
@@ -34,6 +34,8 @@ class Prepared(NamedTuple):
     settings: Settings  # with the columns that it names spelt as in the sample
     weight_formula: Expression | None
     dropped: int
+    whole: Sample  # before incomplete rows were dropped
+    gaps: Gaps | None
     notes: tuple[Text, ...]
 
 
@@ -41,7 +43,7 @@ def prepare(
     dataset: Dataset, texts: Sequence[str], options: Options, needed: Array | None = None
 ) -> Prepared:
     """Rows where `needed` is NaN are dropped as well."""
-    x, y_name, notes = dataset.x, dataset.y_name, dataset.notes
+    x, y_name, notes = dataset.x, dataset.y_name, dataset.reading.notes()
     settings = options.settings if options.settings is DEFAULTS else _spelt(options.settings, x)
     specs = [read_model(text, x.names, y_name) for text in texts]
     predictors, wanted = _columns_used(x.names, tuple(specs), settings)
@@ -53,18 +55,20 @@ def prepare(
         notes += (f'"{dataset.own}" is y itself, so it was left out of x.',)
 
     y = dataset.y.numbers(y_name)
-    row = totals_row(y, x, [v.column for v in wanted]) if options.totals == "drop" else None
-    closing = 0 if row is None else len(y) - row
-    if row is not None:
-        notes += (totals_note(dataset.y, row),)
-        y, x = y[:row], x.head(row)
     given = dataset.weights
-    weights = one_column(given.head(len(y))) if isinstance(given, Columns) else None
-
-    table = _table(x, wanted, y, options, settings)
-    sample, dropped = _complete(Sample(y, table, weights, y_name, None, dataset.y.origin), needed)
-    if dropped is not None:
-        notes += _dropped_notes(dataset, dropped, y, table, wanted, options)
+    weights = one_column(given) if isinstance(given, Columns) else None
+    table, read_notes = _table(x, wanted, y, options, settings)
+    whole = Sample(y, table, weights, y_name, None, dataset.y.origin)
+    if x.rules.asks or dataset.y.rules.asks:
+        _question_numbers(dataset, whole)
+    sample, incomplete = _complete(whole, needed)
+    gaps = None
+    notes += read_notes
+    if incomplete is not None:
+        if table.matrix is x.matrix:  # taken as given, so not yet checked for infinities
+            x.read()
+        gaps = find_gaps(whole, incomplete, max(variable.lag for variable in wanted), options)
+        notes += (gaps.note(),)
     if formula is not None:
         sample = sample._replace(weights=_formula_weights(formula, sample))
     if sample.weights is not None:
@@ -72,7 +76,8 @@ def prepare(
         notes += weight_notes
     kept_linear = table.flags.union(table.levels) if table.levels else table.flags
     models = [family(s, predictors, kept_linear) if isinstance(s, str) else s for s in specs]
-    return Prepared(sample, models, settings, formula, len(y) + closing - len(sample.y), notes)
+    rows = max(dataset.reading.end - dataset.reading.start, len(y))
+    return Prepared(sample, models, settings, formula, rows - len(sample.y), whole, gaps, notes)
 
 
 def _spelt(settings: Settings, x: Columns) -> Settings:
@@ -117,17 +122,31 @@ def _columns_used(
 
 def _table(
     x: Columns, wanted: tuple[Variable, ...], y: Array, options: Options, settings: Settings
-) -> Table:
+) -> tuple[Table, tuple[Text, ...]]:
     categorical = [settings.cluster] if settings.cluster else []
     for name in options.categorical:
         categorical.append(x.find(name, "categorical"))
     if x.matrix is not None and not categorical and tuple(map(_NAME, wanted)) == x.names:
-        return Table(x.names, x.matrix)
-    read = {
-        name: x.values(name, name in categorical) if name in x.cells else Values(y)
-        for name in dict.fromkeys(variable.column for variable in wanted)
-    }
-    return assemble(wanted, read, len(y))
+        return Table(x.names, x.matrix), ()
+    read = {}
+    for name in dict.fromkeys(variable.column for variable in wanted):
+        if name in x.cells:
+            values = x.values(name, name in categorical)
+            read[name] = outline_settled(values, y, x.source(name), options.missing)
+        else:
+            read[name] = Values(y)
+    notes = tuple(note for values in read.values() for note in values.notes)
+    return assemble(wanted, read, len(y)), notes
+
+
+def _question_numbers(dataset: Dataset, sample: Sample) -> None:
+    x, table = dataset.x, sample.x
+    question_suspects(sample.y[None], [dataset.y.source(sample.y_name)])
+    if table.levels or table.names != x.names:
+        for name in (name for name in table.names if name in x.cells and name not in table.levels):
+            question_suspects(table.column(name)[None], [x.source(name)])
+    elif x.rules.asks:
+        question_suspects(table.matrix.T, map(x.source, x.names))
 
 
 def _complete(sample: Sample, needed: Array | None) -> tuple[Sample, Mask | None]:
@@ -140,48 +159,6 @@ def _complete(sample: Sample, needed: Array | None) -> tuple[Sample, Mask | None
     if gaps is None or not gaps.any():
         return sample, None
     return sample.take(np.flatnonzero(~gaps)), gaps
-
-
-def _dropped_notes(
-    dataset: Dataset,
-    gaps: Mask,
-    y: Array,
-    table: Table,
-    wanted: Sequence[Variable],
-    options: Options,
-) -> tuple[Text, ...]:
-    origin, rows = dataset.y.origin, np.flatnonzero(gaps)
-    if table.matrix is dataset.x.matrix:  # taken as given, so not yet checked for infinities
-        dataset.x.read()
-    unavoidable = max(variable.lag for variable in wanted)  # LAG has nothing above the first rows
-    if options.missing == "error" and rows[-1] >= unavoidable:
-        row = int(rows[rows >= unavoidable][0])
-        values = zip((dataset.y_name, *table.names), (y[row], *table.matrix[row]), strict=True)
-        name = next((name for name, value in values if math.isnan(value)), "its weight or group")
-        raise RegressionError(
-            Message(
-                "{row} has no value for {name}. Fill it in, or remove missing=error to leave such "
-                "{noun}s out.",
-                row=origin.place(row),
-                name=name,
-                noun=origin.noun,
-            )
-        )
-    if len(rows) == len(gaps):
-        columns = zip((dataset.y_name, *table.names), (y, *table.matrix.T), strict=True)
-        for name in (name for name, values in columns if np.isnan(values).all()):
-            raise NumericalError(f"{name} has no values. Fill it in, or select another range.")
-    return (_left_out(rows, origin, "a missing value"),)
-
-
-def _left_out(rows: Indices, origin: Origin, reason: str) -> Message:
-    return Message(
-        "{some} with {reason} {was} dropped: {rows}.",
-        some=count(len(rows), origin.noun),
-        reason=reason,
-        was="was" if len(rows) == 1 else "were",
-        rows=origin.places(rows),
-    )
 
 
 def _formula_weights(formula: Expression, sample: Sample) -> Array:
@@ -209,5 +186,5 @@ def _without_zero_weights(sample: Sample) -> tuple[Sample, tuple[Text, ...]]:
                 weight=weights[row],
             )
         )
-    note = _left_out(sample.positions[weights == 0], sample.origin, "a weight of 0")
+    note = left_out(sample.positions[weights == 0], sample.origin, "a weight of 0")
     return sample.take(np.flatnonzero(weights)), (note,)

@@ -7,13 +7,14 @@ import numpy as np
 from xlregress.core.numerics.arrays import Array
 from xlregress.sheet.cells.columns import Columns, match_column
 from xlregress.sheet.cells.grids import as_grid, column_names, is_word, transposed
+from xlregress.sheet.cells.suspects import question_suspects
 from xlregress.sheet.cells.values import Cells, Grid
 from xlregress.sheet.language.options import Options
-from xlregress.sheet.locate.layout import lay_out
-from xlregress.sheet.locate.totals import totals_note, totals_row
+from xlregress.sheet.locate.layout import Known, lay_out
 from xlregress.vocabulary.errors import NumericalError, RegressionError
 from xlregress.vocabulary.messages import Message, Text
 from xlregress.vocabulary.phrases import listing
+from xlregress.vocabulary.places import Origin
 
 MOST_VARIABLES = 1_000
 
@@ -41,16 +42,14 @@ def read_variables(options: Options, **ranges: Cells) -> Variables:
             grids[role] = transposed(grid, role)
     if sum(len(grid[0]) for grid in grids.values()) > MOST_VARIABLES:
         raise RegressionError(f"There are over {MOST_VARIABLES:,} variables. Select fewer columns.")
-    layout = lay_out(grids, options.labels, across)
-    columns, notes = joined(list(layout.columns.values())).without_spacers(), layout.notes
+    layout = lay_out(grids, options, Known(Origin(1, across)))
+    columns, notes = joined(list(layout.columns.values())).without_spacers(), layout.reading.notes()
     if across and len(first) > 1:
         notes += ("Each row was read as a variable, named by its first cell.",)
     return variables_of(columns, options, notes)
 
 
 def variables_of(columns: Columns, options: Options, notes: tuple[Text, ...] = ()) -> Variables:
-    if options.totals == "drop":
-        columns, notes = _without_totals(columns, notes)
     declared = [match_column(name, columns.names) for name in options.categorical]
     read = {name: columns.values(name, name in declared) for name in columns.names}
     texts = [name for name, values in read.items() if values.levels is not None]
@@ -61,9 +60,14 @@ def variables_of(columns: Columns, options: Options, notes: tuple[Text, ...] = (
         notes += (f"Columns of text were left out: {listing(texts)}.",)
     if options.missing == "error":
         _refuse_gaps(numeric, columns)
-    if columns.matrix is not None and not texts:
-        return Variables(list(numeric), columns.matrix.T, notes)
-    return Variables(list(numeric), np.array(list(numeric.values())), notes)
+    is_whole = columns.matrix is not None and not texts
+    values = (
+        columns.matrix.T
+        if columns.matrix is not None and is_whole
+        else np.array(list(numeric.values()))
+    )
+    question_suspects(values, map(columns.source, numeric))
+    return Variables(list(numeric), values, notes)
 
 
 def _has_side_labels(grid: Grid) -> bool:
@@ -78,21 +82,7 @@ def joined(parts: list[Columns]) -> Columns:
     header = [name if part.labelled else None for part in parts for name in part.names]
     cells = [column for part in parts for column in part.cells.values()]
     named = dict(zip(column_names(header, len(header), "x"), cells, strict=True))
-    return Columns(named, first.size, first.role, first.origin, first.labelled)
-
-
-def _without_totals(columns: Columns, notes: tuple[Text, ...]) -> tuple[Columns, tuple[Text, ...]]:
-    for name in columns.names:
-        try:
-            values = columns.values(name)
-        except RegressionError:
-            continue  # perhaps only the label "Total"; otherwise it is reported on reading
-        if values.levels is None:
-            row = totals_row(values.numbers, columns, [n for n in columns.names if n != name])
-            if row is None:
-                break
-            return columns.head(row), (*notes, totals_note(columns, row))
-    return columns, notes
+    return first.with_cells(named)
 
 
 def _refuse_gaps(numeric: dict[str, Array], columns: Columns) -> None:

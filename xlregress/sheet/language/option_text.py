@@ -14,6 +14,11 @@ _QUOTED = r"\[(?:[^\]]|\]\])*+\]"
 _OPTION_END = re.compile(rf"{_QUOTED}|[()]|[;\n]|,(?=[\w \t-]{{1,40}}=)")
 _ITEM_END = re.compile(rf"{_QUOTED}|[()]|;|(?<!\d),|,(?!\d)|,(?=4pl)")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.ASCII)
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+class Unclear(ValueError):
+    """Its text says what to type in place of the value."""
 
 
 def option_pairs(grid: Grid) -> Iterator[tuple[str, Any]]:
@@ -51,6 +56,9 @@ def number(value: Any) -> float:
     text = "".join(label_text(value).casefold().split()).replace("−", "-")
     if not _NUMBER.fullmatch(text):
         raise ValueError(text)
+    if _GROUPED.fullmatch(text) and isinstance(value, str):
+        thousands, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise Unclear(f"It could be {thousands} or {decimal}: write one of those.")
     exact = value if isinstance(value, float) else float(text.rstrip("%").replace(",", "."))
     if abs(exact) > 1e308:
         raise ValueError(text)

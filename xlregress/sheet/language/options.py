@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,11 +10,12 @@ from xlregress.core.fitting import covariance
 from xlregress.core.methods import METHODS
 from xlregress.core.model.settings import DEFAULTS, Settings
 from xlregress.core.model.specification import FAMILIES
-from xlregress.sheet.cells.grids import as_grid, label_text, used_rows
+from xlregress.sheet.cells.grids import as_grid, label_text, name_key, used_rows
+from xlregress.sheet.cells.rules import USUAL, Rules
 from xlregress.sheet.cells.values import Cells
-from xlregress.sheet.language.option_text import items, number, option_pairs, unquoted
+from xlregress.sheet.language.option_text import Unclear, items, number, option_pairs, unquoted
 from xlregress.vocabulary.errors import RegressionError
-from xlregress.vocabulary.phrases import listing, nearest, suggestion
+from xlregress.vocabulary.phrases import listing, nearest, percent, suggestion
 
 
 class Options(NamedTuple):
@@ -21,9 +23,12 @@ class Options(NamedTuple):
     show: tuple[str, ...] = ()
     notes: bool = True
     level: float = 0.95
-    labels: bool | None = None
-    missing: str = "drop"
-    totals: str = "drop"
+    # Where the next five are not given, a doubt about them becomes a question.
+    labels: int | None = None  # no header, a header, or from 2 up the height of the heading
+    missing: str | None = None
+    totals: str | None = None
+    gaps: tuple[str, ...] | None = None
+    case: str | None = None
     categorical: tuple[str, ...] = ()
     new_weight: float | None = None
     against: str | None = None
@@ -40,11 +45,24 @@ class Options(NamedTuple):
     r_square: float = 0.13
     power: float = 0.8
 
+    @property
+    def rules(self) -> Rules:
+        return USUAL if self.gaps is None and self.case is None else _rules(self.gaps, self.case)
+
 
 NO_OPTIONS = Options()
 
 
-class Kind(NamedTuple):
+@lru_cache(maxsize=64)
+def _rules(gaps: tuple[str, ...] | None, case: str | None) -> Rules:
+    marks, codes = {name_key(mark) for mark in gaps or ()}, []
+    for mark in marks:
+        with suppress(ValueError):
+            codes.append(number(mark))
+    return Rules(frozenset(marks - {"none"}), tuple(codes), "none" not in marks, bool(gaps), case)
+
+
+class Reader(NamedTuple):
     read: Callable[[Any], Any]  # raises ValueError
     accepts: str
 
@@ -53,30 +71,26 @@ def option_key(name: str) -> str:
     return re.sub(r"[\s_-]", "", name.casefold())
 
 
-class _Misspelt(ValueError):
-    """Its text offers the nearest choice."""
-
-
-def _choice(*choices: str) -> Kind:
+def _choice(*choices: str) -> Reader:
     by_key = {option_key(choice): choice for choice in choices}
 
     def read(value: Any) -> str:
         text = label_text(value)
         if option_key(text) not in by_key:
             meant = nearest(text, choices)
-            raise _Misspelt(f'Did you mean "{meant}"?') if meant else ValueError
+            raise Unclear(f'Did you mean "{meant}"?') if meant else ValueError
         return by_key[option_key(text)]
 
-    return Kind(read, listing(choices, 20, "or"))
+    return Reader(read, listing(choices, 20, "or"))
 
 
-def _bounded(accepts: str, holds: Callable[[float], bool], cast: type = float) -> Kind:
+def _bounded(accepts: str, holds: Callable[[float], bool], cast: type = float) -> Reader:
     def read(value: Any) -> Any:
         if not holds(found := number(value)) or cast(found) != found:
             raise ValueError
         return cast(found)
 
-    return Kind(read, accepts)
+    return Reader(read, accepts)
 
 
 def _yes_or_no(value: Any) -> bool:
@@ -93,43 +107,73 @@ def _share(value: Any) -> float:
     return share
 
 
+def _level(value: Any) -> float:
+    level = _share(value)
+    if level <= 0.2:
+        raise Unclear(f"For tests at {percent(level)}, write level={percent(1 - level)}.")
+    return level
+
+
+def _labels(value: Any) -> int:
+    rows = label_text(value)
+    return int(rows) if rows.isascii() and rows.isdigit() and int(rows) < 50 else _yes_or_no(value)
+
+
 def _starts(value: Any) -> tuple[tuple[str, float], ...]:
     pairs = value.items() if isinstance(value, dict) else (i.split(":") for i in items(value))
     return tuple((str(name).strip(), number(start)) for name, start in pairs)
 
 
-def _list_of(read: Callable[[Any], Any], accepts: str) -> Kind:
+def _list_of(read: Callable[[Any], Any], accepts: str) -> Reader:
     def read_all(value: Any) -> tuple[Any, ...]:
         if isinstance(value, Iterable) and not isinstance(value, str):
             return tuple(read(item) for item in value)
         return tuple(read(unquoted(item)) for item in items(value))
 
-    return Kind(read_all, accepts)
+    return Reader(read_all, accepts)
 
 
-YES_NO = Kind(_yes_or_no, "yes or no")
-SHARE = Kind(_share, "a share between 0 and 1, such as 0.9, 90 or 90%")
+YES_NO = Reader(_yes_or_no, "yes or no")
+SHARE = Reader(_share, "a share between 0 and 1, such as 0.9, 90 or 90%")
+LEVEL = Reader(_level, SHARE.accepts)
+LABELS = Reader(_labels, "yes, no or a number of rows")
 NAMES = _list_of(label_text, "names, comma-separated")
 NUMBERS = _list_of(number, 'numbers, parted by ", "')
 POSITIVE = _bounded("a number above 0", lambda value: value > 0)
 
 # Name: (kind, meaning). A name is a field of Options or of Settings.
-OPTIONS: dict[str, tuple[Kind, str]] = {
+OPTIONS: dict[str, tuple[Reader, str]] = {
     "show": (NAMES, "Rows and columns to return, bare. `all` is the table, `Notes` its notes."),
     "notes": (YES_NO, "`no` leaves out the note rows."),
-    "level": (SHARE, "The confidence level. Default 95%."),
+    "level": (LEVEL, "The confidence level. Default 95%."),
     "intercept": (YES_NO, "`no` fits through the origin."),
-    "labels": (YES_NO, "Whether the ranges start with a header. Default: detected."),
-    "missing": (_choice("drop", "error"), "What to do with an incomplete row. Default `drop`."),
-    "totals": (_choice("drop", "keep"), "What to do with a closing totals row. Default `drop`."),
+    "labels": (LABELS, "Whether the ranges start with a header, or its height. Default: detected."),
+    "missing": (
+        _choice("drop", "error", "fill-down"),
+        "What to do with an incomplete row. Default `drop`. `fill-down` repeats a value of x that "
+        "is typed only in the first row of its group.",
+    ),
+    "totals": (
+        _choice("drop", "keep"),
+        "`drop` leaves out rows that may be totals, and `keep` fits even sure ones. Default: "
+        "sure ones are left out, and others are a question.",
+    ),
+    "gaps": (
+        NAMES,
+        "Further marks for a missing value, as `-999, n.d.`. `none`: only empty cells and `#N/A`.",
+    ),
+    "case": (_choice("keep", "ignore"), "Whether letter case tells categories apart. Default: no."),
     "categorical": (NAMES, "Numeric columns to treat as categories."),
     "baseline": (NAMES, "Categories to compare with, as `South` or `Region:South`."),
     "new_weight": (POSITIVE, "The weight of a new observation, for its limits."),
     "se": (_choice(*covariance.KINDS), "The standard errors of every test and interval."),
     "lags": (_bounded("a whole number from 0", lambda v: v >= 0, int), "For `se=newey-west`."),
-    "cluster": (Kind(lambda v: unquoted(label_text(v)), "a name"), "The column of x to group by."),
+    "cluster": (
+        Reader(lambda v: unquoted(label_text(v)), "a name"),
+        "The column of x to group by.",
+    ),
     "method": (_choice(*METHODS), "How the model is estimated. Default `ols`."),
-    "start": (Kind(_starts, "pairs such as a:500, b:0.01"), "Starting values of parameters."),
+    "start": (Reader(_starts, "pairs such as a:500, b:0.01"), "Starting values of parameters."),
     "tau": (SHARE, "The quantile of `method=quantile`. Default 0.5."),
     "ratio": (POSITIVE, "y's error variance over x's, for `method=deming`. Default 1."),
     "lambda": (_bounded("a number from 0", lambda v: v >= 0), "The penalty of ridge or lasso."),
@@ -138,7 +182,7 @@ OPTIONS: dict[str, tuple[Kind, str]] = {
     "endogenous": (NAMES, "Columns of x that `method=iv` instruments."),
     "instruments": (NAMES, "Columns of x that serve as instruments."),
     "span": (POSITIVE, "The share of the rows in each neighbourhood of `method=loess`."),
-    "against": (Kind(label_text, "a model"), "REGFTEST: a smaller model to test against."),
+    "against": (Reader(label_text, "a model"), "REGFTEST: a smaller model to test against."),
     "residuals": (YES_NO, "REGSUMMARY: add RESIDUAL OUTPUT."),
     "probability": (YES_NO, "REGSUMMARY: add PROBABILITY OUTPUT."),
     "form": (_choice("text", "excel"), "REGEQUATION: `excel` gives a formula to paste."),
@@ -217,12 +261,12 @@ def _read_option(typed: str, value: Any) -> tuple[str, Any]:
     if name is None:
         raise RegressionError(f'"{typed[:60]}" is not an option. {suggestion(typed, OPTIONS)}')
     kind = OPTIONS[name][0]
-    if value is None and kind is not YES_NO:
+    if value is None and kind not in (YES_NO, LABELS):
         raise RegressionError(f'The option "{name}" needs a value: {name}=<{kind.accepts}>.')
     try:
         return name, kind.read(value)
     except ValueError as error:
-        offer = str(error) if isinstance(error, _Misspelt) else f"Use {kind.accepts}."
+        offer = str(error) if isinstance(error, Unclear) else f"Use {kind.accepts}."
         raise RegressionError(
             f'The option "{name}" cannot be "{label_text(value)[:60]}". {offer}'
         ) from None

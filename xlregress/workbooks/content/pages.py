@@ -70,7 +70,7 @@ def listed(
 def data(book: Book, study: Study, order: Order = Order.DATA) -> None:
     weights = study.weights if isinstance(study.weights, Column) else None
     strips = [echo(column) for column in (study.labels, study.y, *study.xs, weights) if column]
-    if study.first_row != 2:
+    if study.row_numbers[-1] != len(study.y.cells) + 1:
         strips.insert(0, _row_numbers(study))
     page = book.page("Data", tables.widths_for(strips), order)
     page.header_row = 0
@@ -133,9 +133,7 @@ def header_above(column: Column) -> str:
 
 
 def _row_numbers(study: Study) -> Strip:
-    numbers: list[Cell] = list(
-        map(float, range(study.first_row, study.first_row + len(study.y.cells)))
-    )
+    numbers: list[Cell] = list(study.row_numbers)
     if not study.is_template:
         return Strip([result_column(Field.ROW, numbers)])
     numbers = ["" if y is None else n for n, y in zip(numbers, study.y.cells, strict=True)]

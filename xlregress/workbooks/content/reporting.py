@@ -41,7 +41,7 @@ def _fill(book: Book, study: Study) -> None:
     with book.section("Forecasts"):
         ahead = _forecasts(book, study, plots.curve_x)
 
-    front.title(book.title, study.source)
+    front.title(book.title, sections.provenance(front, study, study.analysis.prepared.gaps))
     sections.equation(front, study)
     sections.key_figures(front, study)
     sections.findings(front, study)
@@ -77,16 +77,15 @@ def _why_no_rivals(study: Study) -> str:
     return ""
 
 
-def rows_without(lacking: Column, having: Sequence[Column]) -> list[int]:
-    gaps = [
-        i for i, cell in enumerate(lacking.cells) if type(cell) is not float and is_missing(cell)
-    ]
+def rows_without(study: Study, lacking: Column, having: Sequence[Column]) -> list[int]:
+    cells = lacking.cells
+    gaps = [i for i in study.data_rows if type(cells[i]) is not float and is_missing(cells[i])]
     return [i for i in gaps if not any(is_missing(column.cells[i]) for column in having)]
 
 
 def _forecasts(book: Book, study: Study, curve_x: Column | None) -> list[Series]:
     """A sheet for the rows that have x but no y, and their series for the chart of a curve."""
-    rows = rows_without(study.y, study.used_xs)
+    rows = rows_without(study, study.y, study.used_xs)
     if not rows:
         return []
     xs = [picked(x, rows) for x in study.used_xs]
@@ -95,7 +94,7 @@ def _forecasts(book: Book, study: Study, curve_x: Column | None) -> list[Series]
     result = forecasts(study.analysis, study.new_points([study.y, *study.xs] if lagged else xs))
     if lagged:
         result.columns = {key: np.take(values, rows) for key, values in result.columns.items()}
-    numbered: list[Cell] = [float(study.first_row + i) for i in rows]
+    numbered: list[Cell] = [study.row_numbers[i] for i in rows]
     labels = [picked(study.labels, rows)] if study.labels else []
     given = [
         Strip([result_column(Field.ROW, numbered)]),

@@ -10,6 +10,7 @@ from xlregress.results.fit.statistics import figures_of, headline
 from xlregress.results.fit.variance import fisher_test
 from xlregress.results.rendering import in_one_text
 from xlregress.results.table import ResultTable
+from xlregress.sheet.data.gaps import Gaps
 from xlregress.version import __version__
 from xlregress.vocabulary.fields import Field, Format, label
 from xlregress.vocabulary.messages import Text
@@ -26,6 +27,13 @@ _LONGEST_EQUATION = 1_500
 
 def results_page(book: Book, name: str, order: Order = Order.RESULTS) -> Page:
     return book.page(name, RESULT_WIDTHS, order)
+
+
+def provenance(page: Page, study: Study, gaps: Gaps | None) -> str:
+    """The source, and which of its rows were read. A live page cannot keep that up to date."""
+    account = study.account(gaps)
+    account = f"At the time of making: {account}" if page.live else account
+    return f"{study.source}. {account}" if study.source else account
 
 
 def equation(page: Page, study: Study, lines: int = 2) -> None:

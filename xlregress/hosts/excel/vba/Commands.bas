@@ -176,7 +176,23 @@ Private Function BlockOf(ByVal area As Range) As Variant
         dates(j) = (VarType(area.Cells(height \ 2 + 1, j + 1).Value) = vbDate)
     Next j
     BlockOf = Array(area.Worksheet.Name, area.Row - 1, area.Column - 1, _
-        area.Resize(height, width).Value2, dates, area.Rows.Count = area.Worksheet.Rows.Count)
+        area.Resize(height, width).Value2, dates, area.Rows.Count = area.Worksheet.Rows.Count, _
+        HiddenLines(area, height, True), HiddenLines(area, width, False))
+End Function
+
+' The hidden ones among an area's first rows or columns, counted from 0 and parted by spaces.
+Private Function HiddenLines(ByVal area As Range, ByVal lines As Long, ByVal down As Boolean) As String
+    Dim found() As String, i As Long
+
+    ReDim found(1 To lines)
+    For i = 1 To lines
+        If down Then
+            If area.Cells(i, 1).EntireRow.Hidden Then found(i) = CStr(area.Row + i - 2)
+        ElseIf area.Cells(1, i).EntireColumn.Hidden Then
+            found(i) = CStr(area.Column + i - 2)
+        End If
+    Next i
+    HiddenLines = Trim$(Join(found, " "))
 End Function
 
 Public Function SheetNames(ByVal book As Workbook) As Variant

@@ -88,7 +88,10 @@ class Form:
         study.word(self.book, {Function.RESID: "Residuals"})
         front = self.book.page("Results", widths, Order.FRONT)
         if not self.live:
-            front.title(f"{self.book.title}: {study.y.name}", study.source)
+            gaps = study.analysis.prepared.gaps if probe is OF_A_FIT else None
+            front.title(
+                f"{self.book.title}: {study.y.name}", sections.provenance(front, study, gaps)
+            )
             pages.data(self.book, study, Order.INPUT)
             return front
         front.title(self.book.title)
@@ -132,7 +135,7 @@ class Form:
 
     def more_options(self, *set_apart: str) -> Setting:
         text = options_without(self.study.options, "level", *set_apart)
-        return Setting("more_options", "More options", text, "Optional, such as totals=keep.")
+        return Setting("more_options", "More options", text, "Optional, such as se=HC3.")
 
     @cached_property
     def plots(self) -> Plots:
@@ -203,6 +206,7 @@ class Form:
             y=placed[y.left],
             xs=placed[x.left : x.left + len(study.xs)],
             first_row=2,
+            reading=None,
             references=References("y_data", "x_data", weights, "model", "options", "ready"),
         )
         return ["y_data", "x_data", *[y._replace(left=0).ref] * labelled]

@@ -100,7 +100,7 @@ def calibration(form: Form) -> None:
 def _set_aside(form: Form, lacking: Column, having: Sequence[Column]) -> list[Column]:
     """The rows to work out. Those that end the data leave it; others keep their place."""
     study = form.study
-    rows = rows_without(lacking, having)
+    rows = rows_without(study, lacking, having)
     end, unknown = len(lacking.cells), set(rows)
     while end - 1 in unknown and end > 1:
         end -= 1

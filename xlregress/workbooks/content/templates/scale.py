@@ -102,7 +102,7 @@ def _assessment(form: Form, page: Page) -> _Points:
     """The example's three boys; or else everyone in the data."""
     study = form.study
     size = max(i for i, y in enumerate(study.y.cells, 1) if y is not None)
-    rows = Column("Row", list(map(float, range(study.first_row, study.first_row + size))))
+    rows = Column("Row", study.row_numbers[:size])
     people = (
         examples.BOYS_TO_ASSESS if form.is_example else [form.names or rows, study.xs[0], study.y]
     )

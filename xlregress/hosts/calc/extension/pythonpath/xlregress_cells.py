@@ -41,4 +41,18 @@ def block_of(document: Any, cells: Any) -> tuple[Any, ...]:
     middle = (cells.getCellByPosition(j, len(rows) // 2) for j in range(len(rows[0])))
     formats = document.NumberFormats
     dates = [bool(formats.getByKey(cell.NumberFormat).Type & DATE_FORMAT) for cell in middle]
-    return cells.Spreadsheet.Name, place.StartRow, place.StartColumn, rows, dates, is_whole
+    visible = cells.queryVisibleCells().RangeAddresses
+    hidden = (
+        _hidden(cells.Rows, place.StartRow, [(a.StartRow, a.EndRow) for a in visible]),
+        _hidden(cells.Columns, place.StartColumn, [(a.StartColumn, a.EndColumn) for a in visible]),
+    )
+    corner = (cells.Spreadsheet.Name, place.StartRow, place.StartColumn)
+    return (*corner, rows, dates, is_whole, *hidden)
+
+
+def _hidden(lines: Any, first: int, visible: list[tuple[int, int]]) -> str:
+    """The rows or columns outside these stretches, as a text of their numbers."""
+    if not visible:  # as when all the range's columns are hidden
+        return " ".join(str(first + i) for i, line in enumerate(lines) if not line.IsVisible)
+    shown = {i for start, end in set(visible) for i in range(start, end + 1)}
+    return " ".join(str(i) for i in range(first, first + lines.Count) if i not in shown)

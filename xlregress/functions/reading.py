@@ -1,0 +1,30 @@
+"""What was read."""
+
+from xlregress.functions.example_sheet import PRICE_AND_ADS, SALES
+from xlregress.functions.worksheet import worksheet_function
+from xlregress.results.reading import data_table
+from xlregress.results.table import ResultTable
+from xlregress.sheet.cells.values import Cells
+from xlregress.sheet.data.dataset import read_dataset
+from xlregress.sheet.data.preparation import prepare
+from xlregress.sheet.language.honoured import READING
+from xlregress.sheet.language.models import model_text
+from xlregress.sheet.language.options import NO_OPTIONS, Options
+
+
+@worksheet_function(SALES, PRICE_AND_ADS, honours=READING | {"cluster", "instruments"})
+def REGDATA(
+    y: Cells,
+    x: Cells = None,
+    model: Cells = None,
+    options: Options = NO_OPTIONS,
+    weights: Cells = None,
+) -> ResultTable:
+    """What the other functions read from these ranges: for each row, whether it is the header, is
+    used or is left out and why, and its values.
+
+    `Row` counts from the top of the range. The values are those of y and of each column that the
+    model uses. Nothing is fitted, so it works where a fit fails.
+    """
+    dataset = read_dataset(y, x, weights, options)
+    return data_table(dataset, prepare(dataset, [model_text(model)], options))
