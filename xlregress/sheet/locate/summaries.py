@@ -312,7 +312,7 @@ class _Search:
         elif not follows and self._is_set_apart(at):
             weight += _SET_APART + _NAMELESS * self.body.lacks_name(self.rows[at])
         is_bare = self._is_set_apart(at) and not self.body.has_text(self.rows[at])
-        if not (label or follows or is_bare) and best.statistic != "sum":
+        if self.body.textual and not (label or follows or is_bare) and best.statistic != "sum":
             weight = min(weight, DOUBTFUL)  # gaps are often filled with the mean
         noun = "those" if len(parts[0].columns[0]) > 1 else "that"
         return _Match(
