@@ -100,6 +100,47 @@ class Field(Enum):
     BANDWIDTH = "Bandwidth"
     BANDWIDTH_OF = "Bandwidth {name}"
 
+    # Yes or no, and counts
+    Z_STAT = "z Stat"
+    ODDS_RATIO = "Odds Ratio"
+    RATE_RATIO = "Rate Ratio"
+    RATIO_LOWER = "Ratio Lower {level}"
+    RATIO_UPPER = "Ratio Upper {level}"
+    DEVIANCE = "Deviance"
+    NULL_DEVIANCE = "Null deviance"
+    LOG_LIKELIHOOD = "Log likelihood"
+    MCFADDEN = "McFadden R Square"
+    CHI_SQUARE = "Chi-square"
+    AUC = "AUC", Format.RATIO
+    ACCURACY = "Accuracy", Format.RATIO
+    SENSITIVITY = "Sensitivity", Format.RATIO
+    SPECIFICITY = "Specificity", Format.RATIO
+    DISPERSION = "Dispersion"
+    THETA = "Theta"
+    MARGINAL_EFFECT = "Marginal effect"
+    DEVIANCE_RESIDUAL = "Deviance residual", Format.SCORE
+
+    # Errors on rows that a fit did not see
+    RMSE = "RMSE"
+    MAE = "MAE"
+    MAPE = "MAPE %"
+    INSIDE_LIMITS = "Inside limits %"
+    LOG_LOSS = "Log loss"
+
+    # Time
+    PERIOD = "Period"
+    SEASON = "Season", Format.TEXT
+    INDEX = "Index", Format.RATIO
+    EFFECT = "Effect"
+    ACTUAL = "Actual"
+    TREND = "Trend"
+    SEASON_LENGTH = "Season length", Format.COUNT
+    CARRY_FORWARD = "Carry-forward", Format.RATIO
+    TYPICAL_ERROR = "Typical error"
+    NAIVE_RMSE = "Naive RMSE"
+    NAIVE_MAE = "Naive MAE"
+    NAIVE_MAPE = "Naive MAPE %"
+
     # Tests, and the analysis of variance
     F_CRITICAL = "F critical"
     SIGNIFICANT = "Significant", Format.YES_NO

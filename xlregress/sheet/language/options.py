@@ -44,6 +44,10 @@ class Options(NamedTuple):
     per_variable: float = 5.0
     r_square: float = 0.13
     power: float = 0.8
+    time: str | None = None
+    season: int | None = None
+    holdout: int | None = None
+    folds: int | None = None
 
     @property
     def rules(self) -> Rules:
@@ -139,6 +143,8 @@ LEVEL = Reader(_level, SHARE.accepts)
 LABELS = Reader(_labels, "yes, no or a number of rows")
 NAMES = _list_of(label_text, "names, comma-separated")
 NUMBERS = _list_of(number, 'numbers, parted by ", "')
+NAME = Reader(lambda value: unquoted(label_text(value)), "a name")
+COUNTING = _bounded("a whole number from 1", lambda value: value >= 1, int)
 POSITIVE = _bounded("a number above 0", lambda value: value > 0)
 
 # Name: (kind, meaning). A name is a field of Options or of Settings.
@@ -168,10 +174,7 @@ OPTIONS: dict[str, tuple[Reader, str]] = {
     "new_weight": (POSITIVE, "The weight of a new observation, for its limits."),
     "se": (_choice(*covariance.KINDS), "The standard errors of every test and interval."),
     "lags": (_bounded("a whole number from 0", lambda v: v >= 0, int), "For `se=newey-west`."),
-    "cluster": (
-        Reader(lambda v: unquoted(label_text(v)), "a name"),
-        "The column of x to group by.",
-    ),
+    "cluster": (NAME, "The column of x to group by."),
     "method": (_choice(*METHODS), "How the model is estimated. Default `ols`."),
     "start": (Reader(_starts, "pairs such as a:500, b:0.01"), "Starting values of parameters."),
     "tau": (SHARE, "The quantile of `method=quantile`. Default 0.5."),
@@ -182,6 +185,13 @@ OPTIONS: dict[str, tuple[Reader, str]] = {
     "endogenous": (NAMES, "Columns of x that `method=iv` instruments."),
     "instruments": (NAMES, "Columns of x that serve as instruments."),
     "span": (POSITIVE, "The share of the rows in each neighbourhood of `method=loess`."),
+    "time": (NAME, "The column of x that gives the order in time, for the check of independence."),
+    "season": (COUNTING, "REGAHEAD, REGSEASON: the rows in a cycle, as 12 for months. 1 is none."),
+    "holdout": (COUNTING, "REGVALIDATE, REGAHEAD: how many last rows to hold back and predict."),
+    "folds": (
+        _bounded("a whole number from 2", lambda v: v >= 2, int),
+        "REGVALIDATE: the parts that are predicted in turn. Default 10.",
+    ),
     "against": (Reader(label_text, "a model"), "REGFTEST: a smaller model to test against."),
     "residuals": (YES_NO, "REGSUMMARY: add RESIDUAL OUTPUT."),
     "probability": (YES_NO, "REGSUMMARY: add PROBABILITY OUTPUT."),
@@ -191,7 +201,7 @@ OPTIONS: dict[str, tuple[Reader, str]] = {
     "sample": (YES_NO, "REGCOVAR: `yes` divides by n − 1, not n."),
     "search": (_choice("best", "forward", "backward"), "REGSELECT: how subsets are searched."),
     "replicates": (
-        _bounded("a whole number from 1", lambda v: v >= 1, int),
+        COUNTING,
         "REGINVERSE: how many readings each new y is the mean of.",
     ),
     "bandwidth": (POSITIVE, "REGLOCAL: the kernel's width, in the coordinates' units."),
