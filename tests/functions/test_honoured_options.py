@@ -17,7 +17,8 @@ VALUES = {
     "against": "Ads", "residuals": "yes", "probability": "yes", "form": "excel", "cells": "B2",
     "correlation": "kendall", "sample": "yes", "search": "backward", "replicates": "3",
     "bandwidth": "3", "per_variable": "9", "r_square": "0.5", "power": "0.5", "gaps": "12",
-    "case": "keep",
+    "case": "keep", "event": "1", "trials": "Ads", "exposure": "Ads", "cutoff": "0.3",
+    "time": "Ads", "season": "4", "holdout": "3", "folds": "3",
 }  # fmt: skip
 
 

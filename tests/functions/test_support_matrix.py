@@ -27,6 +27,9 @@ FITS = {
     "percentage": LINEAR - {"on ln y"},
     "iv": LINEAR - {"polynomial"},  # one instrument cannot serve two terms
 }
+OF_EVENTS, OF_COUNTS = ("logistic", "probit", "firth"), ("poisson", "negative-binomial")
+FITS |= dict.fromkeys(OF_EVENTS + OF_COUNTS, LINEAR - {"on ln y"})
+THEIR_ANSWERS = {"REGSTATS": "Deviance", "REGCOMPARE": "Deviance", "REGVALIDATE": "Model"}
 SMOOTHERS = ("loess", "kernel")
 # For each function, a label of its result that must hold a number or a text.
 ANSWERS = {
@@ -35,23 +38,28 @@ ANSWERS = {
     "REGRESID": "Fitted", "REGSUMMARY": "Observations", "REGEQUATION": "Equation",
     "REGCOMPARE": "R Square of y", "REGEFFECTS": "Elasticity", "REGCHECK": "Verdict",
     "REGEXPLAIN": "Findings", "REGINVERSE": "x", "REGSCALE": "Expected", "REGBY": "Observations",
-    "REGROLLING": "Observations", "REGLOCAL": "Fitted",
+    "REGROLLING": "Observations", "REGLOCAL": "Fitted", "REGVALIDATE": "RMSE",
 }  # fmt: skip
 
 
 def is_supported(function, method, model):
     if function == "REGINVERSE" and model == "with a category":
         return False
+    if function == "REGSCALE" and method in OF_EVENTS + OF_COUNTS:
+        return False
     if function == "REGLOCAL":
         return method == "ols" and model != "equation"
     return model in FITS[method]
 
 
-def arguments(function, model):
+def arguments(function, model, method):
     random = np.random.default_rng(3)
     z = random.uniform(2, 9, 48)
     a, kind = z + random.uniform(-1, 1, 48), ["u", "v"] * 24
     y = 20 + 3 * a + random.normal(size=48)
+    if method in OF_EVENTS + OF_COUNTS:
+        y = random.poisson(a).astype(float)
+        y = (y > 5) * 1.0 if method in OF_EVENTS else y
     given = {
         "y": with_header(y=y),
         "x": with_header(a=a, z=z, kind=kind),
@@ -63,6 +71,8 @@ def arguments(function, model):
         "window": 46.0,
         "coordinates": with_header(east=random.random(48)),
     }
+    if method in OF_EVENTS + OF_COUNTS:
+        given["new_y"] = 0.5 if method in OF_EVENTS else 5.0
     return {a.name: given[a.name] for a in DECLARATIONS[function].arguments if a.name in given}
 
 
@@ -81,11 +91,12 @@ def test_the_table_covers_every_method_and_every_function_of_a_model():
 def test_a_function_answers_or_says_why_not(function, method):
     call, options = DECLARATIONS[function].call, f"method={method}; {NEEDS.get(method, '')}"
     for model in MODELS:
-        given = arguments(function, model)
+        given = arguments(function, model, method)
         if not is_supported(function, method, model):
             assert failure(call(**given, options=f"{options}; show=all")), model
             continue
-        first = as_grid(call(**given, options=f"{options}; show={ANSWERS[function]}"))[0][0]
+        label = (ANSWERS | THEIR_ANSWERS if method in OF_EVENTS + OF_COUNTS else ANSWERS)[function]
+        first = as_grid(call(**given, options=f"{options}; show={label}"))[0][0]
         notes = call(**given, options=f"{options}; show=Notes")
         if method in SMOOTHERS and function in ("REGFIT", "REGEQUATION"):
             assert first is CellError.NA and "no coefficients, equation" in notes

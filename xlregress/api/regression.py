@@ -60,7 +60,7 @@ def fit(
     *,
     weights: Any = None,
     intercept: bool = True,
-    method: str = "ols",
+    method: str | None = None,
     **options: Any,
 ) -> Regression:
     """Fit y on x, each an array, a list, a dict of columns or a data frame.
@@ -69,7 +69,7 @@ def fit(
     `lambda`. Rows with NaN or None are dropped. Raises RegressionError, which names the cure.
     """
     chosen = NO_OPTIONS
-    if options or intercept is not True or method != "ols":
+    if options or intercept is not True or method:
         given = {"intercept": intercept, "method": method} | options
         chosen = build_options(pair for pair in given.items() if pair[1] is not None)
     if type(x) is not np.ndarray and (declared := declared_categories(x)):

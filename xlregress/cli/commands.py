@@ -11,7 +11,7 @@ from xlregress import workbooks
 from xlregress.cli import output
 from xlregress.version import __version__
 from xlregress.workbooks.content import examples
-from xlregress.workbooks.content.templates import TEMPLATES, template_name
+from xlregress.workbooks.content.templates import FOR_ANY_OUTCOME, TEMPLATES, template_name
 from xlregress.workbooks.from_file import DataFile, study_of
 from xlregress.workbooks.xlsx.drawing import printable
 
@@ -100,7 +100,7 @@ def report(
     data: Data,
     y: Y,
     x: Xs = None,
-    model: Model = "linear",
+    model: Model = "",
     options: Options = "",
     weights: Weights = None,
     label: Label = None,
@@ -118,7 +118,8 @@ def report(
     with output.progress(data) as step:
         step("Reading the data", 0)
         file = DataFile(data, sheet, encoding, decimal, dates, cells, hidden)
-        study = study_of(file, y, x or (), model, options, weights, label)
+        study = study_of(file, y, x or (), model or "linear", options, weights, label)
+        study = study if model else study.with_natural_method()
         step("Fitting and checking", 0.25)
         output.write(workbooks.report(study), path, step)
     print(
@@ -134,7 +135,7 @@ def fill(
     data: Data,
     y: Y,
     x: Xs = None,
-    model: Model = "linear",
+    model: Model = "",
     options: Options = "",
     weights: Annotated[
         str | None, Option(metavar="TEXT", help='A formula such as "1/x^2".')
@@ -155,7 +156,9 @@ def fill(
     with output.progress(data) as step:
         step("Reading the data", 0)
         file = DataFile(data, sheet, encoding, decimal, dates, cells, hidden)
-        study = study_of(file, y, x or (), model, options, weights, label)
+        study = study_of(file, y, x or (), model or "linear", options, weights, label)
+        if name == "logistic_regression" or (name in FOR_ANY_OUTCOME and not model):
+            study = study.with_natural_method()
         step("Fitting and checking", 0.25)
         output.write(workbooks.template(name, study, live=live), path, step)
     for note in study.notes:

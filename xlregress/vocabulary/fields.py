@@ -111,6 +111,7 @@ class Field(Enum):
     LOG_LIKELIHOOD = "Log likelihood"
     MCFADDEN = "McFadden R Square"
     CHI_SQUARE = "Chi-square"
+    CHI_SQUARE_CRITICAL = "Chi-square critical"
     AUC = "AUC", Format.RATIO
     ACCURACY = "Accuracy", Format.RATIO
     SENSITIVITY = "Sensitivity", Format.RATIO
@@ -126,6 +127,7 @@ class Field(Enum):
     MAPE = "MAPE %"
     INSIDE_LIMITS = "Inside limits %"
     LOG_LOSS = "Log loss"
+    MEAN_ONLY = "Mean only"
 
     # Time
     PERIOD = "Period"

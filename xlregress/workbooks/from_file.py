@@ -72,8 +72,7 @@ def study_of(
     others = [i for i in range(len(table.header)) if i not in (y_index, weight_index, label_index)]
     notes, y_column = list(table.notes), _as_numbers(_column(table, y_index))
     if chosen:
-        settings = read_options(options).settings
-        helpers = filter(None, (*settings.instruments, settings.cluster))
+        helpers = read_options(options).settings.helpers
         chosen = list(dict.fromkeys([*chosen, *(i for n in helpers for i in table.named(n))]))
         columns = [_column(table, i) for i in chosen]
     else:

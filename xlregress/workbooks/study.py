@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -76,6 +76,21 @@ class Study:
     def chosen(self) -> Options:
         options = read_options(self.options)
         return options._replace(labels=options.labels or 1)
+
+    def with_natural_method(self) -> "Study":
+        """Logistic for a y of 0 and 1. For use where no model was given."""
+        if self.chosen.is_method_given:
+            return self
+        with self.computing():
+            cells = map(self.y.cells.__getitem__, self.data_rows)
+        if {cell for cell in cells if isinstance(cell, float | bool)} != {0, 1}:
+            return self
+        note = (
+            f"{self.y.name} is only ever 0 or 1, so the method is logistic. For a straight line, "
+            "add the option method=ols."
+        )
+        options = "; ".join(filter(None, (self.options, "method=logistic")))
+        return replace(self, options=options, notes=[*self.notes, note])
 
     @cached_property
     def dataset(self) -> Dataset:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from xlregress.core.fitting.basis import Basis
+from xlregress.core.fitting.likelihood import Likelihood
 from xlregress.core.model.design import Design
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array
@@ -52,6 +53,7 @@ class Estimate:
     coordinates: Coordinates | None = None
     extras: Mapping[Key, float] | None = None  # the method's own summary figures
     notes: tuple[Text, ...] = ()
+    likelihood: Likelihood | None = None  # of a yes or no or a count, whose residuals are y − ŷ
 
     @property
     def departures(self) -> Array:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from xlregress.core.fitting.distribution import Distribution
 from xlregress.core.fitting.estimate import Estimate
 from xlregress.core.fitting.problem import Problem
 from xlregress.core.fitting.response import Response, normal_response
@@ -42,6 +43,8 @@ class Profile(NamedTuple):
     checks_not_run: frozenset[Field] = frozenset(_CHECKS) - {Field.COLLINEARITY, Field.SAMPLE_SIZE}
     has_likelihood: bool = False  # so its models can be ranked by AICc
     is_ordinary: bool = False  # its fit is the Basis's own solution, so shortcuts for that apply
+    distribution: Distribution | None = None  # of y, where that is not normal
+    ratio: Field | None = None  # what e to the power of a coefficient is called
 
 
 LEAST_SQUARES = Profile(headline=_HEADLINE, checks_not_run=frozenset(), has_likelihood=True)

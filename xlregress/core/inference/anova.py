@@ -34,8 +34,8 @@ def term_names(design: Design) -> list[str]:
     ]
 
 
-def term_tests(fit: Fit) -> dict[str, FTest]:
-    """Each term given all the others, except products that contain it (type II)."""
+def term_columns(fit: Fit) -> dict[str, tuple[list[int], list[int]]]:
+    """For each term, the coefficients of the products that contain it, and its own."""
     estimate, design = fit.estimate, fit.estimate.design
     if design is None:
         return {}
@@ -45,9 +45,17 @@ def term_tests(fit: Fit) -> dict[str, FTest]:
         if not math.isnan(estimate.coefficients[j]):
             columns[column.term].append(j)
     products = [i for i, term in enumerate(terms) if len(term) > 1]
-    tests = {}
-    for name, term, own in zip(term_names(design), terms, columns, strict=True):
-        chosen = [j for i in products if term < terms[i] for j in columns[i]] + own
+    return {
+        name: ([j for i in products if term < terms[i] for j in columns[i]], own)
+        for name, term, own in zip(term_names(design), terms, columns, strict=True)
+    }
+
+
+def term_tests(fit: Fit) -> dict[str, FTest]:
+    """Each term given all the others, except products that contain it (type II)."""
+    estimate, tests = fit.estimate, {}
+    for name, (containing, own) in term_columns(fit).items():
+        chosen = containing + own
         f = squares = math.nan
         if own and estimate.root is not None:
             f = _last_squares(estimate.departures, estimate.root, chosen, len(own)) / len(own)

@@ -1,7 +1,7 @@
 """The methods of estimation. Each turns a Problem into an Estimate."""
 
 from xlregress.core.fitting.method import Method
-from xlregress.core.methods import local, nonlinear
+from xlregress.core.methods import generalised, local, nonlinear
 from xlregress.core.methods.linear.ar1 import prais_winsten
 from xlregress.core.methods.linear.deming import deming
 from xlregress.core.methods.linear.instruments import two_stage
@@ -32,7 +32,13 @@ LINEAR: dict[str, Method] = {
     "bayes": Method(bayes, frozenset({"weights", "prior_mean", "prior_sd"})),
     "iv": Method(two_stage, OLS.options | {"endogenous", "instruments"}),
 }
-METHODS: dict[str, Method] = {"ols": OLS, "nonlinear": nonlinear.ON_Y, **LINEAR, **local.METHODS}
+METHODS: dict[str, Method] = {
+    "ols": OLS,
+    "nonlinear": nonlinear.ON_Y,
+    **LINEAR,
+    **local.METHODS,
+    **generalised.METHODS,
+}
 
 _ALWAYS_HONOURED = ("intercept", "baseline", "method")
 

@@ -19,6 +19,15 @@ class Settings(NamedTuple):
     prior_mean: tuple[float, ...] = ()
     prior_sd: tuple[float, ...] = ()
     span: float | None = None
+    event: str | None = None
+    trials: str | None = None  # this and the next name columns of the sample too
+    exposure: str | None = None
+    cutoff: float | None = None
+
+    @property
+    def helpers(self) -> tuple[str, ...]:
+        """The columns that serve the method, and so are no predictors."""
+        return (*self.instruments, *filter(None, (self.cluster, self.trials, self.exposure)))
 
     def changed(self) -> list[str]:
         """The names, as users type them, of the options that are not at their defaults."""

@@ -60,8 +60,14 @@ class _OnOwnData(Form):
         return self.book
 
 
+def _naturally_fitted(request: Request) -> Study:
+    """The ribbon's box shows linear until another model is chosen."""
+    study = request.study()
+    return study.with_natural_method() if request.model == "linear" else study
+
+
 def regression(request: Request) -> Book:
-    return report(request.study(), live=request.is_live, taken=request.taken)
+    return report(_naturally_fitted(request), live=request.is_live, taken=request.taken)
 
 
 def curves(request: Request) -> Book:
@@ -72,7 +78,7 @@ def curves(request: Request) -> Book:
 
 
 def forecast(request: Request) -> Book:
-    study = request.study()
+    study = _naturally_fitted(request)
     if not request.is_live and not rows_without(study, study.y, study.xs):
         raise RegressionError(
             "There is nothing to forecast. Type the new x under your data, leaving y empty, and "

@@ -29,6 +29,8 @@ def inverse(analysis: Analysis, readings: NewValues) -> ResultTable:
 
     def band(x: Array) -> tuple[Array, Array]:
         prediction = forecast(analysis, NewPoints(Table(names, x[:, None]), ()))
+        if fit.estimate.likelihood:  # the dose that gives a probability, with Fieller's limits
+            return prediction.means, t * prediction.mean_errors
         averaged = prediction._replace(weights=prediction.weights * options.replicates)
         return prediction.means, t * averaged.errors
 

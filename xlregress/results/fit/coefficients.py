@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from xlregress.core.fitting.fit import Fit
 from xlregress.core.fitting.response import Topic
 from xlregress.results.table import ResultColumn, ResultTable
@@ -22,6 +24,9 @@ def coefficients(analysis: Analysis) -> ResultTable:
         Field.LOWER: lower,
         Field.UPPER: upper,
     }
+    if fit.profile.ratio:
+        columns[fit.profile.ratio] = np.exp(fit.coefficients)
+        columns[Field.RATIO_LOWER], columns[Field.RATIO_UPPER] = np.exp([lower, upper])
     return ResultTable(columns, analysis.notes + scale_notes(fit), level, named_rows=True)
 
 

@@ -1,13 +1,16 @@
 """What matters, and by how much."""
 
 import math
+from functools import cache, partial
 
+from xlregress.core.fitting.fit import Fit
 from xlregress.core.inference.effects import slopes_at_means, term_effects
+from xlregress.core.inference.marginal import marginal_slope, marginal_step
 from xlregress.core.model.expression import is_comparison, variables
 from xlregress.core.model.terms import DesignColumn
-from xlregress.results.table import ResultTable, from_rows
+from xlregress.results.table import ResultColumn, ResultTable, from_rows
 from xlregress.sheet.data.analysis import Analysis
-from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.fields import Field, Key
 
 _COLUMNS = (
     Field.TERM, Field.ELASTICITY, Field.STANDARDIZED_COEFFICIENT, Field.PARTIAL_CORRELATION,
@@ -37,7 +40,29 @@ def effects(analysis: Analysis) -> ResultTable:
         notes += ("Partial correlations are defined for least squares only.",)
     elasticity = [elasticities.get(owner or "", math.nan) for owner in owners]
     columns = (design.terms[design.intercept :], elasticity, *term_effects(fit))
-    return ResultTable(dict(zip(_COLUMNS, columns, strict=True)), notes, named_rows=True)
+    table: dict[Key, ResultColumn] = dict(zip(_COLUMNS, columns, strict=True))
+    if fit.estimate.likelihood:
+        table[Field.STANDARDIZED_COEFFICIENT] = [math.nan] * len(owners)
+        table[Field.MARGINAL_EFFECT] = marginal_effects(fit)
+        return ResultTable(table, notes, named_rows=True)
+    if analysis.options.show:  # it takes a pass over the data for each term
+        table[Field.MARGINAL_EFFECT] = marginal_effects(fit)
+    return ResultTable(table, notes, named_rows=True, shown_columns=len(_COLUMNS))
+
+
+def marginal_effects(fit: Fit) -> list[float]:
+    """For each column of the design: its variable's, or its category's against the baseline."""
+    design, slope = fit.estimate.design, cache(partial(marginal_slope, fit))
+    assert design is not None
+
+    def effect(column: DesignColumn) -> float:
+        if len(column.categories) == 1 and not column.factors:
+            name, code = column.categories[0]
+            return marginal_step(fit, name, design.codings[name].baseline, code)
+        owner = sole_variable(column)
+        return slope(owner) if owner else math.nan
+
+    return list(map(effect, design.columns))
 
 
 def sole_variable(column: DesignColumn) -> str | None:

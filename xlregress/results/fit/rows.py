@@ -4,7 +4,9 @@ import numpy as np
 
 from xlregress.core.fitting.response import Topic
 from xlregress.core.inference.influence import influence
+from xlregress.core.inference.new_limits import new_limits
 from xlregress.core.inference.prediction import extrapolated
+from xlregress.results.outcomes.rows import influence_columns
 from xlregress.results.table import ResultColumn, ResultTable, lined_up
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.sheet.data.new_points import NewPoints, forecast
@@ -18,17 +20,20 @@ _NO_FORECAST = Message(
 
 def residuals(analysis: Analysis) -> ResultTable:
     fit, dataset = analysis.fit, analysis.dataset
-    y, fitted, errors, measures = fit.sample.y, fit.fitted, fit.residuals, influence(fit)
-    columns = {
-        Field.FITTED: fitted,
-        Field.RESIDUAL: errors,
-        Field.ERROR_PERCENT: 100 * errors / y,
-        Field.EFFICIENCY: np.where(fitted > 0, y / fitted, np.nan),
-        Field.STANDARDIZED: measures.standardized,
-        Field.STUDENTIZED: measures.studentized,
-        Field.LEVERAGE: measures.leverage,
-        Field.COOKS_DISTANCE: measures.cooks_distance,
-    }
+    y, fitted, errors = fit.sample.y, fit.fitted, fit.residuals
+    columns = {Field.FITTED: fitted, Field.RESIDUAL: errors}
+    if likelihood := fit.estimate.likelihood:
+        columns |= {Field.FITTED: likelihood.mean, **influence_columns(likelihood)}
+    else:
+        measures = influence(fit)
+        columns |= {
+            Field.ERROR_PERCENT: 100 * errors / y,
+            Field.EFFICIENCY: np.where(fitted > 0, y / fitted, np.nan),
+            Field.STANDARDIZED: measures.standardized,
+            Field.STUDENTIZED: measures.studentized,
+            Field.LEVERAGE: measures.leverage,
+            Field.COOKS_DISTANCE: measures.cooks_distance,
+        }
     positions, size = dataset.reading.lined_up(fit.sample.positions)
     return ResultTable(
         {key: lined_up(values, positions, size) for key, values in columns.items()},
@@ -44,13 +49,16 @@ def forecasts(analysis: Analysis, points: NewPoints) -> ResultTable:
     if unknown.any() and not points.notes:
         notes += (_NO_FORECAST,)
     notes += fit.response.caveats(Topic.FORECASTS)
-    if np.isnan(np.broadcast_to(prediction.weights, len(values))[~unknown]).any():
+    errors = prediction.errors
+    if fit.estimate.likelihood:
+        errors = prediction.mean_errors * fit.response.inverse_link_slope(prediction.means)
+    elif np.isnan(np.broadcast_to(prediction.weights, len(values))[~unknown]).any():
         notes += ("Limits for a new observation need its weight: add the option new_weight.",)
-    lower, upper = prediction.limits(level)
+    lower, upper = new_limits(prediction, level)
     mean_lower, mean_upper = prediction.limits(level, of_mean=True)
     columns: dict[Key, ResultColumn] = {
         Field.FORECAST: values,
-        Field.STANDARD_ERROR: prediction.errors,
+        Field.STANDARD_ERROR: errors,
         Field.LOWER: lower,
         Field.UPPER: upper,
         Field.MEAN_LOWER: mean_lower,

@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from xlregress.core.fitting.fit import Fit
+from xlregress.core.fitting.likelihood import Likelihood
 from xlregress.core.fitting.response import Topic
+from xlregress.core.inference import deviance
+from xlregress.core.inference.classification import Confusion, classifier
 from xlregress.core.inference.goodness import Goodness
 from xlregress.core.numerics.distributions import t_critical
 from xlregress.results.table import ResultTable, figures
@@ -17,6 +20,18 @@ class _Facts(NamedTuple):
     fit: Fit
     good: Goodness
     analysis: Analysis
+
+    @property
+    def likelihood(self) -> Likelihood:
+        return deviance.likelihood_of(self.fit)
+
+    @property
+    def criteria(self) -> tuple[float, float, float]:
+        return deviance.criteria(self.fit) if self.fit.estimate.likelihood else self.good.criteria
+
+    @property
+    def confusion(self) -> Confusion:
+        return classifier(self.fit).confusion(self.fit.settings.cutoff)
 
 
 _FIGURES: dict[Key, Callable[[_Facts], float]] = {
@@ -33,13 +48,25 @@ _FIGURES: dict[Key, Callable[[_Facts], float]] = {
     Field.REGRESSION_SIGMA: lambda of: of.good.regression_sigma,
     Field.APPROXIMATION_ERROR: lambda of: of.good.approximation_error,
     Field.PREDICTED_R_SQUARE: lambda of: of.good.predicted_r_squared,
-    Field.AIC: lambda of: of.good.criteria[0],
-    Field.AICC: lambda of: of.good.criteria[1],
-    Field.BIC: lambda of: of.good.criteria[2],
+    Field.AIC: lambda of: of.criteria[0],
+    Field.AICC: lambda of: of.criteria[1],
+    Field.BIC: lambda of: of.criteria[2],
     Field.DURBIN_WATSON: lambda of: of.good.durbin_watson,
     Field.T_CRITICAL: lambda of: t_critical(of.analysis.options.level, of.fit.df_tests),
     Field.DF_REGRESSION: lambda of: of.fit.estimate.df_model,
     Field.DF_RESIDUAL: lambda of: of.fit.estimate.df_residual,
+    Field.DEVIANCE: lambda of: of.likelihood.deviance,
+    Field.NULL_DEVIANCE: lambda of: of.likelihood.null_deviance,
+    Field.LOG_LIKELIHOOD: lambda of: of.likelihood.log_likelihood,
+    Field.MCFADDEN: lambda of: of.likelihood.mcfadden,
+    Field.CHI_SQUARE: lambda of: deviance.overall_test(of.fit).value,
+    Field.P_VALUE: lambda of: deviance.overall_test(of.fit).p_value,
+    Field.AUC: lambda of: classifier(of.fit).auc,
+    Field.ACCURACY: lambda of: of.confusion.accuracy,
+    Field.SENSITIVITY: lambda of: of.confusion.sensitivity,
+    Field.SPECIFICITY: lambda of: of.confusion.specificity,
+    Field.DISPERSION: lambda of: of.likelihood.dispersion,
+    Field.THETA: lambda of: of.likelihood.distribution.theta,
 }
 
 

@@ -38,7 +38,10 @@ def summary(analysis: Analysis) -> Arrangement:
         captions[top, left] = caption
         lists.append(PlacedTable(top + 2, left, table))
         left += len(table.columns) + 1
-    return Arrangement(_WIDTH, captions, blocks, lists, analysis.notes + scale_notes(fit))
+    notes = analysis.notes + scale_notes(fit)
+    if fit.estimate.likelihood:
+        notes += ("This method has no R Square or F. REGSTATS and REGANOVA give its own figures.",)
+    return Arrangement(_WIDTH, captions, blocks, lists, notes)
 
 
 def _terms(analysis: Analysis) -> ResultTable:

@@ -9,6 +9,7 @@ from xlregress.core.inference import anova
 from xlregress.core.inference.goodness import Goodness
 from xlregress.core.numerics.arrays import ratio
 from xlregress.core.numerics.distributions import f_critical
+from xlregress.results.outcomes.tests import analysis_of_deviance, model_test
 from xlregress.results.table import ResultTable, figures, from_rows
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.vocabulary.fields import Field, Key
@@ -19,6 +20,8 @@ _COLUMNS = (
 
 
 def fisher_test(analysis: Analysis, smaller: Fit | None = None) -> ResultTable:
+    if analysis.fit.estimate.likelihood:
+        return model_test(analysis, smaller)
     fit, level, notes = analysis.fit, analysis.options.level, analysis.notes
     if smaller is None:
         test = anova.FTest(fit.f_stat, fit.estimate.df_model, fit.df_tests)
@@ -40,6 +43,8 @@ def fisher_test(analysis: Analysis, smaller: Fit | None = None) -> ResultTable:
 
 def analysis_of_variance(analysis: Analysis) -> ResultTable:
     fit = analysis.fit
+    if fit.estimate.likelihood:
+        return analysis_of_deviance(analysis)
     rows = _overall_rows(fit)
     rows += [_test_row(name, test) for name, test in anova.term_tests(fit).items()]
     repeats = anova.lack_of_fit(fit)

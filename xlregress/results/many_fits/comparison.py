@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from xlregress.core.fitting.response import Topic
 from xlregress.core.inference.goodness import Goodness
+from xlregress.core.methods import METHODS
 from xlregress.core.model.specification import Model
 from xlregress.core.numerics.distributions import f_critical
 from xlregress.results.findings.equation import equation_text
+from xlregress.results.outcomes import rivals
 from xlregress.results.table import ResultTable, from_rows
 from xlregress.sheet.cells.grids import as_grid, is_blank, used_rows
 from xlregress.sheet.cells.values import Cells
@@ -41,23 +43,37 @@ class _Row(NamedTuple):
     aicc: float = math.nan
 
 
-def model_texts(cells: Cells) -> list[str]:
+def model_texts(cells: Cells) -> list[str] | None:
+    """None for the usual shapes."""
     grid = as_grid(cells)
     filled = [cell for row in grid[: used_rows(grid)] for cell in row if not is_blank(cell)]
     texts = [text for cell in filled for text in items(model_text(cell))]
     if len(texts) > MOST_MODELS:
         raise RegressionError(f"models lists over {MOST_MODELS} models. Compare fewer at a time.")
-    return list(dict.fromkeys(texts)) or list(DEFAULT_MODELS)
+    return list(dict.fromkeys(texts)) or None
 
 
-def comparison(dataset: Dataset, texts: list[str], options: Options) -> ResultTable:
+def prepare_rivals(
+    dataset: Dataset, texts: list[str] | None, options: Options
+) -> tuple[Prepared, dict[str, RegressionError]]:
+    """The rows that all the models can use, and why any text is no model."""
     failures: dict[str, RegressionError] = {}
-    for text in texts:
+    for text in texts or ():
         try:
             read_model(text, dataset.x.names, dataset.y_name)
         except RegressionError as error:
             failures[text] = error
-    prepared = prepare(dataset, [text for text in texts if text not in failures] or texts, options)
+    usable = [text for text in texts if text not in failures] or texts if texts else DEFAULT_MODELS
+    prepared = prepare(dataset, usable, options)
+    if not texts and METHODS[prepared.settings.method].profile.distribution:
+        prepared = prepared._replace(models=[m for m in prepared.models if not m.log_y])
+    return prepared, failures
+
+
+def comparison(dataset: Dataset, texts: list[str] | None, options: Options) -> ResultTable:
+    prepared, failures = prepare_rivals(dataset, texts, options)
+    if METHODS[prepared.settings.method].profile.distribution:
+        return rivals.comparison(prepared, failures)
     rows, notes = [], list(prepared.notes)
     for model in prepared.models:
         try:

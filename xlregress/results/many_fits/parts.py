@@ -50,6 +50,7 @@ class _Results:
         self.coefficients, self.errors = np.full((2, len(labels), len(self.terms)), np.nan)
         self.r_squared = np.full(len(labels), np.nan)
         profile = METHODS[self.settings.method].profile
+        self.share = Field.MCFADDEN if profile.distribution else Field.R_SQUARE
         self.is_plain = profile.is_ordinary and self.model.equation is None
 
     def fit_each(self, places: Sequence[int], parts: Sequence[Indices | slice], rows: int) -> None:
@@ -72,7 +73,8 @@ class _Results:
             ):
                 if (j := column_of.get(term)) is not None and term not in incomparable:
                     self.coefficients[place, j], self.errors[place, j] = value, spread
-            self.r_squared[place] = fit.r_squared
+            likelihood = fit.estimate.likelihood
+            self.r_squared[place] = likelihood.mcfadden if likelihood else fit.r_squared
             if incomparable and _NO_BASELINE not in self.notes:
                 self.notes += (_NO_BASELINE,)
         if len(failures) == len(self.labels):
@@ -105,7 +107,7 @@ class _Results:
             (Field.SHORT_ERROR_OF, self.errors),
         ):
             columns.update(zip(map(field.of, self.terms), values.T, strict=True))
-        columns |= {Field.OBSERVATIONS: sizes, Field.R_SQUARE: self.r_squared}
+        columns |= {Field.OBSERVATIONS: sizes, self.share: self.r_squared}
         return ResultTable(columns, tuple(dict.fromkeys(self.notes)), named_rows=True)
 
 

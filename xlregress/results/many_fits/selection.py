@@ -10,6 +10,7 @@ from xlregress.core.model.design import Design
 from xlregress.core.model.expression import quoted
 from xlregress.core.model.specification import family
 from xlregress.core.numerics.arrays import ratio
+from xlregress.results.outcomes import rivals
 from xlregress.results.table import ResultTable, from_rows
 from xlregress.sheet.data.dataset import Dataset
 from xlregress.sheet.data.preparation import Prepared, prepare
@@ -26,9 +27,10 @@ _COLUMNS = (
 
 
 def selection(dataset: Dataset, options: Options) -> ResultTable:
-    if not METHODS[options.settings.method].profile.is_ordinary:
+    profile = METHODS[options.settings.method].profile
+    if not (profile.is_ordinary or (profile.distribution and profile.has_likelihood)):
         raise RegressionError(
-            "REGSELECT ranks least-squares fits. Remove the option method, or select with "
+            "REGSELECT ranks fits by their likelihood. Remove the option method, or select with "
             "method=lasso in REGFIT."
         )
     prepared = prepare(dataset, ["linear"], options)
@@ -37,7 +39,9 @@ def selection(dataset: Dataset, options: Options) -> ResultTable:
         prepared.settings._replace(baseline=()),
         prepared.notes,
     )
-    names = [variable.name for variable in prepared.models[0].inputs]
+    names = [v.name for v in prepared.models[0].inputs if v.name != settings.exposure]
+    if METHODS[settings.method].profile.distribution:
+        return rivals.selection(prepared, {name: _term(name) for name in names}, options.search)
     if len(sample.y) < 3 or sample.y.min() == sample.y.max():
         raise NumericalError(f"Selection needs at least 3 rows over which {sample.y_name} varies.")
     groups, width = [], 0

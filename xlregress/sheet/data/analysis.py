@@ -24,7 +24,7 @@ class Analysis(NamedTuple):
         """What a reader of any table should know."""
         fit = self.fit
         notes = self.prepared.notes + fit.estimate.notes
-        if fit.estimate.df_residual == 0:
+        if fit.estimate.df_residual == 0 and not fit.estimate.likelihood:
             notes += (
                 "There are as many points as coefficients, so the fit is exact and has no tests.",
             )

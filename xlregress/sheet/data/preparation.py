@@ -18,6 +18,7 @@ from xlregress.sheet.cells.source import Values
 from xlregress.sheet.cells.suspects import question_suspects
 from xlregress.sheet.data.dataset import Dataset, one_column
 from xlregress.sheet.data.gaps import Gaps, find_gaps, left_out
+from xlregress.sheet.data.outcomes import as_shares, is_binary_method, read_outcome
 from xlregress.sheet.language.models import read_model
 from xlregress.sheet.language.options import Options
 from xlregress.sheet.locate.outline import outline_settled
@@ -45,6 +46,7 @@ def prepare(
     """Rows where `needed` is NaN are dropped as well."""
     x, y_name, notes = dataset.x, dataset.y_name, dataset.reading.notes()
     settings = options.settings if options.settings is DEFAULTS else _spelt(options.settings, x)
+    y, settings, y_notes = read_outcome(dataset, settings, options.is_method_given)
     specs = [read_model(text, x.names, y_name) for text in texts]
     predictors, wanted = _columns_used(x.names, tuple(specs), settings)
     formula = None
@@ -54,7 +56,6 @@ def prepare(
     if dataset.own is not None and any(isinstance(spec, str) for spec in specs):
         notes += (f'"{dataset.own}" is y itself, so it was left out of x.',)
 
-    y = dataset.y.numbers(y_name)
     given = dataset.weights
     weights = one_column(given) if isinstance(given, Columns) else None
     table, read_notes = _table(x, wanted, y, options, settings)
@@ -63,12 +64,17 @@ def prepare(
         _question_numbers(dataset, whole)
     sample, incomplete = _complete(whole, needed)
     gaps = None
-    notes += read_notes
+    notes += y_notes + read_notes
     if incomplete is not None:
         if table.matrix is x.matrix:  # taken as given, so not yet checked for infinities
             x.read()
         gaps = find_gaps(whole, incomplete, max(variable.lag for variable in wanted), options)
         notes += (gaps.note(),)
+    for name in filter(None, (settings.trials, settings.exposure)):
+        if name in table.levels:
+            raise RegressionError(f'"{name}" holds text. Give trials and exposure as numbers.')
+    if settings.trials and is_binary_method(settings):
+        sample = as_shares(sample, settings.trials)
     if formula is not None:
         sample = sample._replace(weights=_formula_weights(formula, sample))
     if sample.weights is not None:
@@ -83,6 +89,8 @@ def prepare(
 def _spelt(settings: Settings, x: Columns) -> Settings:
     return settings._replace(
         cluster=settings.cluster and x.find(settings.cluster, "cluster"),
+        trials=settings.trials and x.find(settings.trials, "trials"),
+        exposure=settings.exposure and x.find(settings.exposure, "exposure"),
         instruments=tuple(x.find(name, "instruments") for name in settings.instruments),
         endogenous=tuple(x.find(name, "endogenous") for name in settings.endogenous),
     )
@@ -109,7 +117,7 @@ def _columns_used(
     settings: Settings,
 ) -> tuple[tuple[str, ...], tuple[Variable, ...]]:
     """The columns that a family takes as predictors, and every variable that has to be read."""
-    helpers = (*settings.instruments, *([settings.cluster] if settings.cluster else []))
+    helpers = settings.helpers
     predictors = tuple(name for name in names if name not in helpers)
     wanted: list[Variable] = []
     for spec in specs:

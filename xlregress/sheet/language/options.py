@@ -48,6 +48,7 @@ class Options(NamedTuple):
     season: int | None = None
     holdout: int | None = None
     folds: int | None = None
+    is_method_given: bool = False
 
     @property
     def rules(self) -> Rules:
@@ -185,6 +186,10 @@ OPTIONS: dict[str, tuple[Reader, str]] = {
     "endogenous": (NAMES, "Columns of x that `method=iv` instruments."),
     "instruments": (NAMES, "Columns of x that serve as instruments."),
     "span": (POSITIVE, "The share of the rows in each neighbourhood of `method=loess`."),
+    "event": (NAME, "Which of y's two values counts as 1. Default: yes, else the later in order."),
+    "trials": (NAME, "The column of x with each row's number of trials; y then counts the events."),
+    "exposure": (NAME, "The column of x with the time or size that each count arose from."),
+    "cutoff": (SHARE, "The probability from which a row is called a yes. Default 0.5."),
     "time": (NAME, "The column of x that gives the order in time, for the check of independence."),
     "season": (COUNTING, "REGAHEAD, REGSEASON: the rows in a cycle, as 12 for months. 1 is none."),
     "holdout": (COUNTING, "REGVALIDATE, REGAHEAD: how many last rows to hold back and predict."),
@@ -259,7 +264,9 @@ def build_options(pairs: Iterable[tuple[str, Any]]) -> Options:
     if values.get("se") == "cluster" and "cluster" not in values:
         raise RegressionError("se=cluster needs the column of x to group by. Add cluster=<name>.")
     chosen = {name: values.pop(name) for name in Settings._fields if name in values}
-    return Options(Settings(**chosen) if chosen else DEFAULTS, **values)
+    return Options(
+        Settings(**chosen) if chosen else DEFAULTS, is_method_given="method" in chosen, **values
+    )
 
 
 def _read_option(typed: str, value: Any) -> tuple[str, Any]:

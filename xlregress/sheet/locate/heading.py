@@ -239,8 +239,9 @@ def _are_units(cells: Row, below: Row) -> bool:
 def _sequence(figures: list[float], cells: Row) -> str | None:
     """What these figures would be as a heading, if they could be one."""
     if _are_periods(figures):
-        step = 15 if figures[0] < _DAYS.start else 370
-        is_lone_serial = len(figures) == 1 and step > 15 and not is_date(cells[0])
+        is_year = figures[0] < _DAYS.start
+        step = 50 if is_year and any(map(is_number, cells)) else 370
+        is_lone_serial = len(figures) == 1 and not is_year and not is_date(cells[0])
         is_close = all(abs(b - a) <= step for a, b in pairwise(sorted(figures)))
         return _PERIODS if is_close and not is_lone_serial else None
     if all(map(is_date, cells)):

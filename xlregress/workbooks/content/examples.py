@@ -61,6 +61,18 @@ SHOPS = Study(
     source="Made-up yearly sales of twelve shops, in thousands",
 )
 
+CUSTOMERS = Study(
+    y=Column("Left", [("No", "Yes")[int(digit)] for digit in "110110110010010100001000100000"]),
+    xs=[
+        column("Months", [1, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 12, 13, 14, 16, 18, 19, 21, 22, 24, 26,
+                          28, 30, 33, 35, 38, 41, 44, 47, 52]),
+        column("Complaints", [1, 2, 1, 0, 3, 0, 2, 1, 0, 2, 2, 0, 1, 3, 0, 1, 1, 0, 2, 1, 3, 0, 1,
+                              2, 2, 0, 3, 1, 0, 1]),
+    ],
+    options="method=logistic",
+    source="Made-up records of whether thirty customers left",
+)
+
 QUARTERS = Study(
     y=column("Orders", [118, 131, 127, 146, 152, 149, 171, 178, 174, 196, 199, 214, *[None] * 4]),
     xs=[column("Quarter", range(1, 17))],

@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from xlregress.core.fitting.response import Topic
 from xlregress.results import thresholds
 from xlregress.results.findings.checks import Verdict, check_table
 from xlregress.results.fit import rows
 from xlregress.results.many_fits import comparison as compare
 from xlregress.results.many_fits.comparison import DEFAULT_MODELS
+from xlregress.results.many_fits.validation import validation_table
 from xlregress.sheet.cells.values import Cell
+from xlregress.sheet.data.outcomes import is_binary_method
+from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.fields import Field, Key
 from xlregress.vocabulary.phrases import percent
 from xlregress.workbooks.book import styles, tables
@@ -35,6 +39,7 @@ from xlregress.workbooks.study import Study
 
 COMPARISON_WIDTHS = (116, 340, 90, 84, 104, *[NUMBER_WIDTH - 12] * 4)
 _CHECK_WIDTHS = (128, 186, 82, 76, 76, 340)
+_MOST_VALIDATED = 50_000  # beyond, it would take longer than the rest of the report
 _MARKED = style(bg_color=styles.AMBER)
 _VERDICT_COLOURS = {
     Verdict.PROBLEM: styles.RED,
@@ -170,27 +175,51 @@ def compared(book: Book, study: Study, models: Sequence[str] = DEFAULT_MODELS) -
     return strip(result, study.formula("REGCOMPARE", TABLE, models=named), book)
 
 
+def _validated(page: Page, study: Study, models: Sequence[str]) -> None:
+    fit = study.analysis.fit
+    if fit.sample.x.matrix.size > _MOST_VALIDATED:
+        raise RegressionError(
+            f"It is made for up to {_MOST_VALIDATED:,} values of x. Use REGVALIDATE."
+        )
+    result = validation_table(study.dataset, list(models), study.chosen)
+    formula = study.formula("REGVALIDATE", TABLE, models=literal(", ".join(models)))
+    page.heading("How well does each forecast rows that it has not seen?")
+    table(page, [strip(result, formula, page)])
+
+
 def comparison(book: Book, study: Study) -> None:
-    name = study.analysis.fit.model.name
-    models = DEFAULT_MODELS if name in DEFAULT_MODELS else (name, *DEFAULT_MODELS)
+    name, is_linked = study.analysis.fit.model.name, study.analysis.fit.estimate.likelihood
+    usual = DEFAULT_MODELS[:-2] if is_linked else DEFAULT_MODELS  # the last two are fitted on ln y
+    models = usual if name in usual else (name, *usual)
     part = compared(book, study, models)
     page = book.page("Models", COMPARISON_WIDTHS, Order.MODELS)
     page.title(
         "Would another shape fit better?",
         "Best first, by AICc; a gap of less than 2 hardly matters. The model of this report is "
-        "marked. For exponential and power, F and its P-value are on the log scale.",
+        "marked."
+        + (
+            ""
+            if is_linked
+            else " For exponential and power, F and its P-value are on the log scale."
+        ),
     )
     page.gap()
     body = Area(page.name, page.row + 1, 0, len(models), 2 if book.live else len(page.widths))
     table(page, [part])
     own = literal(name[:200])
     page.highlight(body, f"LEFT($A{body.top + 1},200)={own}", style(bold=True) + _MARKED)
+    with book.section("Validation"):
+        _validated(page, study, models)
 
 
 def about_forecasts(study: Study) -> str:
     level = "the chosen level" if study.is_template else percent(study.analysis.options.level)
+    fit = study.analysis.fit
+    if is_binary_method(fit.settings):
+        return f"Each forecast is a probability. At {level}, the true one lies between its limits."
+    scale = "".join(f" {caveat}" for caveat in fit.response.caveats(Topic.FORECASTS))
     return (
         f"At {level}, one new observation lies between Lower and Upper, and the mean of many "
         "between Mean Lower and Mean Upper. An extrapolated forecast lies outside the data: trust "
-        "it less."
+        f"it less.{'' if study.is_template else scale}"
     )

@@ -12,12 +12,14 @@ from xlregress.results.fit.rows import forecasts
 from xlregress.results.table import ResultTable
 from xlregress.sheet.cells.values import Cell, CellError
 from xlregress.sheet.data.analysis import analyse_models
+from xlregress.sheet.data.outcomes import is_binary_method
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.fields import Field, label
 from xlregress.workbooks.book import styles
 from xlregress.workbooks.book.formulas import literal, showing
 from xlregress.workbooks.book.parts import CHART_ROWS, Book, Chart, Column, Page, Series
 from xlregress.workbooks.book.tables import padded
+from xlregress.workbooks.content.outcomes import Outcomes
 from xlregress.workbooks.content.pages import Rows
 from xlregress.workbooks.study import Study
 from xlregress.workbooks.xlsx.drawing import line, points
@@ -111,6 +113,13 @@ class Plots:
     def fit(self, beyond: Sequence[Column] = (), more: Sequence[Series] = ()) -> Chart:
         """The curve in its bands, drawn out to cover `beyond`; or else actual against fitted."""
         x, y = self.curve_x, self.study.y
+        fit = self.study.analysis.fit
+        is_binary = is_binary_method(fit.settings)
+        # Live, the rows themselves are drawn, which texts and counts of trials cannot be.
+        if is_binary and (
+            x is None or (self.book.live and (fit.settings.trials or fit.settings.event))
+        ):
+            return self.outcomes.calibration()
         if x is None:
             return self.actual_against_fitted()
         grid = self.grid(beyond)
@@ -125,9 +134,19 @@ class Plots:
             Series("Prediction band", grid, lower, prediction),
             Series("Prediction band", grid, upper, prediction, in_legend=False),
         ]
+        if is_binary:  # a single outcome has no limits, and says little by itself
+            series = series[:4]
+            if not self.book.live:
+                along = fit.sample.x.column(fit.model.inputs[0].name)
+                series[0] = self.outcomes.shares_along(along, x.name)
         drawn = [s for s in series if self.study.is_template or numbers(s.y.cells)]
         x_title, y_title = self.title_of(x), self.title_of(y)
-        return Chart(f"{y_title} against {x_title}", x_title, y_title, [*drawn, *more])
+        title = f"{y_title} against {x_title}"
+        return Chart(title, x_title, "Probability" if is_binary else y_title, [*drawn, *more])
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        return Outcomes(self.book, self.study, self.rows)
 
     def grid(self, beyond: Sequence[Column] = ()) -> Column:
         x = self.study.numeric_xs[0]
@@ -145,6 +164,8 @@ class Plots:
         return self._along(grid, ResultTable({Field.FORECAST: values}), model)[0]
 
     def actual_against_fitted(self, fitted_is: str = "Predicted") -> Chart:
+        if is_binary_method(self.study.analysis.fit.settings):
+            return self.outcomes.calibration()
         fitted, y = self.rows.results[Field.FITTED], self.study.y
         ends = span(self.book, "Equal", [fitted, self.rows.y if self.book.live else self.of(y)])
         series = [
@@ -157,7 +178,9 @@ class Plots:
 
     def diagnostics(self) -> list[Chart]:
         results = self.rows.results
-        charts = [self._residuals(results[Field.FITTED], "Fitted value"), self._normal_plot()]
+        charts = [self._residuals(results[Field.FITTED], "Fitted value")]
+        if not self.study.analysis.fit.estimate.likelihood:
+            charts.append(self._normal_plot())
         if Field.COOKS_DISTANCE in results and (
             self.study.is_template or numbers(results[Field.COOKS_DISTANCE].cells)
         ):

@@ -7,6 +7,7 @@ import numpy as np
 from xlregress.results.fit.rows import forecasts
 from xlregress.sheet.cells.grids import is_missing
 from xlregress.sheet.cells.values import Cell
+from xlregress.sheet.data.outcomes import is_binary_method
 from xlregress.vocabulary.fields import Field
 from xlregress.vocabulary.messages import Function
 from xlregress.workbooks.book import styles
@@ -50,10 +51,16 @@ def _fill(book: Book, study: Study) -> None:
     sections.terms(front, study)
     with book.section("Effects"):
         sections.term_effects(front, study, "How much each term matters")
+    if study.analysis.fit.estimate.likelihood:
+        sections.deviance_tests(front, study)
     sections.notes(front, study)
 
     plots.draw(pages.checks(book, study), plots.diagnostics())
-    if study.analysis.fit.terms:
+    if is_binary_method(study.analysis.fit.settings):
+        plots.outcomes.page()
+    if study.analysis.fit.estimate.likelihood:
+        book.omit("Summary", "The ToolPak's layout is for least squares.")
+    elif study.analysis.fit.terms:
         summary_page(book, study)
     else:
         book.omit("Summary", "This method has no coefficients.")

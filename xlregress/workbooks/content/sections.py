@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from xlregress.results.cells import as_cells
 from xlregress.results.findings.equation import equation_text
-from xlregress.results.fit.coefficients import coefficients
+from xlregress.results.fit.coefficients import coefficients, scale_notes
 from xlregress.results.fit.effects import effects
 from xlregress.results.fit.statistics import figures_of, headline
-from xlregress.results.fit.variance import fisher_test
+from xlregress.results.fit.variance import analysis_of_variance, fisher_test
 from xlregress.results.rendering import in_one_text
 from xlregress.results.table import ResultTable
 from xlregress.sheet.data.gaps import Gaps
@@ -75,7 +75,21 @@ def findings(page: Page, study: Study, lines: int = 0) -> None:
 
 def terms(page: Page, study: Study, room: int = 0) -> None:
     result = coefficients(study.analysis)
-    _numbers(page, study, "Coefficients", strip(result, study.formula("REGFIT", TABLE), page), room)
+    fit, parts = study.analysis.fit, {"Coefficients": list(result.columns)}
+    if ratio := fit.profile.ratio:  # too wide for one table
+        keys = parts["Coefficients"]
+        parts = {"Coefficients": keys[:-3], f"{label(ratio).capitalize()}s": [keys[0], *keys[-3:]]}
+    for heading, keys in parts.items():
+        formula = study.formula("REGFIT", showing(*keys) if ratio else TABLE)
+        part = strip(result.only(*keys), formula, page, with_header=not ratio)
+        _numbers(page, study, heading, part, room)
+    if (scales := scale_notes(fit)) and not study.is_template:
+        page.text(in_one_text(scales, page.wording), styles.ASIDE)
+
+
+def deviance_tests(page: Page, study: Study) -> None:
+    part = strip(analysis_of_variance(study.analysis), study.formula("REGANOVA", TABLE), page)
+    _numbers(page, study, "Tests of each term", part)
 
 
 def term_effects(page: Page, study: Study, heading: str, room: int = 0) -> None:
@@ -89,7 +103,9 @@ def equation_test(page: Page, study: Study) -> None:
     across = ResultTable({key: [result.figure(key)] for key in keys})
     formula = f"TRANSPOSE({study.formula('REGFTEST', showing(*keys))})"
     part = strip(across, formula, page, with_header=False)
-    _numbers(page, study, "Fisher's test of the equation", part)
+    kind = "Chi-square" if study.analysis.fit.estimate.likelihood else "Fisher's"
+    heading = f"{kind} test of the equation"
+    _numbers(page, study, heading, part)
 
 
 def _numbers(page: Page, study: Study, heading: str, part: Strip, room: int = 0) -> None:

@@ -33,6 +33,9 @@ TEMPLATES = {
         Template(
             fits.multiple_regression, "one y against several x", examples.STACK_LOSS, 10, True
         ),
+        Template(
+            fits.logistic_regression, "the chance of a yes or no", examples.CUSTOMERS, 10, True
+        ),
         Template(fits.curve_comparison, "which of six curves fits best", examples.URAL),
         Template(fits.correlation, "how columns go together", examples.STACK_LOSS, 9, True),
         Template(new_points.forecast, "y at new x, with limits", examples.QUARTERS, 1, True),
@@ -41,6 +44,10 @@ TEMPLATES = {
         Template(new_points.calibration, "x read back from y", examples.STANDARDS),
     )
 }
+
+
+# Those that suit a y of 0 and 1 as it is best fitted.
+FOR_ANY_OUTCOME = ("simple_regression", "multiple_regression", "forecast")
 
 
 def template_name(typed: str) -> str:

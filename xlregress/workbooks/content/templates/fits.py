@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from xlregress.core.inference.classification import USUAL_CUTOFF
 from xlregress.results.descriptive.association import correlation_tests, correlations
 from xlregress.results.many_fits.comparison import DEFAULT_MODELS
 from xlregress.results.rendering import in_one_text
+from xlregress.sheet.data.outcomes import is_binary_method
 from xlregress.sheet.language.honoured import READING, unheeded
 from xlregress.sheet.language.options import read_options
+from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.fields import Field
 from xlregress.vocabulary.messages import Text
 from xlregress.vocabulary.phrases import count
@@ -51,6 +54,37 @@ def multiple_regression(form: Form) -> None:
     )
     sections.term_effects(effects, form.study, "Terms", form.terms)
     summary_page(form.book, form.study, form.terms)
+    form.plots.draw(pages.checks(form.book, form.study), form.plots.diagnostics())
+
+
+def logistic_regression(form: Form) -> None:
+    settings = form.study.analysis.fit.settings
+    if not is_binary_method(settings):
+        raise RegressionError(
+            f"logistic_regression is for a yes or no, and {form.study.y.name} was fitted by "
+            f"method={settings.method}. Add the option method=logistic, or use multiple_regression."
+        )
+    cutoff = Setting(
+        "cutoff",
+        "Cutoff",
+        settings.cutoff or USUAL_CUTOFF,
+        "The probability from which a row is called yes.",
+        number_format="0%",
+    )
+    front = form.start(
+        f"y in column A, as 0 and 1 or two words, then up to {form.predictors} predictors.",
+        [CHOOSE],
+        [*form.usual_settings()[:-1], cutoff, form.more_options("cutoff")],
+    )
+    form.overview(front)
+    form.details(front)
+    effects = sections.results_page(form.book, "Effects")
+    effects.title(
+        "How much each term matters",
+        "Marginal effect: the average change in the probability for one more unit of x.",
+    )
+    sections.term_effects(effects, form.study, "Terms", form.terms)
+    form.plots.outcomes.page()
     form.plots.draw(pages.checks(form.book, form.study), form.plots.diagnostics())
 
 

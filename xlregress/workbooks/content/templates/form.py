@@ -29,6 +29,7 @@ MODELS = (
     "linear", "quadratic", "cubic", "logarithmic", "hyperbolic", "exponential", "growth", "power",
 )  # fmt: skip
 LEVELS = ("90%", "95%", "99%")
+_AS_OPTIONS = ("level", "correlation", "cutoff")
 _NO_ADD_IN = (
     'These formulas need xlregress: run "xlregress install" in a terminal, then open the workbook '
     "again."
@@ -174,7 +175,7 @@ class Form:
             if setting.choices:
                 choices = {"validate": "list", "source": list(setting.choices)}
                 page.validations.append((cell, choices | {"show_error": setting.is_closed}))
-        as_options = [f'"{name}="&{name}' for name in ("level", "correlation") if name in names]
+        as_options = [f'"{name}="&{name}' for name in _AS_OPTIONS if name in names]
         names["options"] = '&";"&'.join(['"labels=yes"', *as_options, "more_options"])
 
     def _data_sheet(self, labelled: bool) -> list[str]:

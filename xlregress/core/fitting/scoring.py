@@ -1,0 +1,188 @@
+"""Maximum likelihood by Fisher's scoring, on columns that are already well conditioned."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from xlregress.core.fitting.distribution import Distribution, NegativeBinomial, Poisson
+from xlregress.core.numerics.arrays import Array
+
+_MOST_STEPS = 200
+_SETTLED = 1e-9  # in the linear predictor
+_SAFE_STEP = 0.3  # the information changes too little over it for the likelihood to fall
+_BLOCK = 4_096  # rows that stay in the processor's cache
+_THINNING = 16
+_LARGEST_THETA = 1e7
+
+
+class Unbounded(Exception):
+    """The likelihood has no maximum that can be found. It may rise for ever along `direction`."""
+
+    def __init__(self, direction: Array | None = None) -> None:
+        self.direction = direction
+
+
+class Maximum(NamedTuple):
+    coefficients: Array
+    linear: Array  # the linear predictor
+    information: Array
+    distribution: Distribution
+
+
+class Objective(NamedTuple):
+    distribution: Distribution
+    y: Array
+    weights: Array | None = None  # with the trials multiplied in
+    offset: Array | None = None
+    penalised: Array | None = None  # the columns whose information makes Firth's penalty
+
+    def weighted(self, values: Array) -> Array:
+        return values if self.weights is None else values * self.weights
+
+    def deviance(self, linear: Array) -> float:
+        return float(self.weighted(self.distribution.deviances(self.y, linear)).sum())
+
+    def loss(self, linear: Array) -> float:
+        """The deviance, less any penalty."""
+        if self.penalised is None:
+            return self.deviance(linear)
+        weights = self.weighted(self.distribution.scoring(self.y, linear)[1])
+        return self.deviance(linear) - float(np.linalg.slogdet(gram(self.penalised, weights))[1])
+
+    def scoring(self, linear: Array) -> tuple[Array, Array]:
+        scores, weights = map(self.weighted, self.distribution.scoring(self.y, linear))
+        if self.penalised is not None:
+            hat = leverage(self.penalised, weights)
+            scores = scores + hat * (0.5 - self.distribution.mean(linear))
+        return scores, weights
+
+
+def gram(columns: Array, weights: Array) -> Array:
+    total = np.zeros((columns.shape[1],) * 2)
+    for start in range(0, len(weights), _BLOCK):
+        block = columns[start : start + _BLOCK]
+        total += (block.T * weights[start : start + _BLOCK]) @ block
+    return total
+
+
+def inverse_root(information: Array) -> Array:
+    """R with R @ R.T the inverse."""
+    return np.linalg.inv(np.linalg.cholesky(information)).T
+
+
+def leverage(columns: Array, weights: Array) -> Array:
+    rows = columns @ inverse_root(gram(columns, weights))
+    return np.einsum("ij,ij->i", rows, rows) * weights
+
+
+def maximise(objective: Objective, columns: Array, start: Array | None = None) -> Maximum:
+    """Raises Unbounded."""
+    offset = 0.0 if objective.offset is None else objective.offset
+    if not columns.shape[1]:
+        linear = np.zeros(len(columns)) + offset
+        return Maximum(np.zeros(0), linear, np.zeros((0, 0)), objective.distribution)
+    try:
+        found = _start(objective, columns) if start is None else start
+        linear = columns @ found + offset
+        for taken in range(_MOST_STEPS * (1 if objective.penalised is None else 5)):
+            scores, weights = objective.scoring(linear)
+            information = gram(columns, weights)
+            step = _solved(information, scores @ columns)
+            change = columns @ step
+            size = max(change.max(), -change.min())
+            if not math.isfinite(size):
+                break
+            if size < _SETTLED * max(1.0, linear.max() / 10, -linear.min() / 10):
+                return Maximum(found + step, linear + change, information, objective.distribution)
+            if taken > 4 and size > 1e-3 and _rises_for_ever(objective, change / size):
+                raise Unbounded(step)
+            # Scoring with a penalty, or for overdispersed counts, can overshoot at any size.
+            if size > _SAFE_STEP or taken > 12:
+                share = _share_to_take(objective, linear, change, float(scores @ change))
+                step, change = step * share, change * share
+            found, linear = found + step, linear + change
+    except np.linalg.LinAlgError:
+        pass
+    raise Unbounded
+
+
+def _start(objective: Objective, columns: Array) -> Array:
+    """A fit to some of the rows if there are many; else least squares on y, pulled off its ends."""
+    distribution, y, weights, offset, penalised = objective
+    if len(y) > 500 * _THINNING + 50 * _THINNING * columns.shape[1] and penalised is None:
+        some = slice(None, None, _THINNING + 1)  # a prime, so as to follow no season
+        thinned = (None if part is None else part[some].copy() for part in (weights, offset))
+        try:
+            fewer = Objective(distribution, y[some].copy(), *thinned)
+            return maximise(fewer, np.asfortranarray(columns[some])).coefficients
+        except Unbounded:
+            pass  # a rare category may be missing from those rows
+    linear = distribution.link((y + 0.5) / 2 if distribution.is_binary else y + 0.1 + y.mean() / 4)
+    working = objective.weighted(distribution.scoring(y, linear)[1])
+    target = linear if offset is None else linear - offset
+    return _solved(gram(columns, working), (working * target) @ columns)
+
+
+def _solved(matrix: Array, right: Array) -> Array:
+    return np.asarray(np.linalg.solve(matrix, right), float)
+
+
+def _share_to_take(objective: Objective, linear: Array, change: Array, slope: float) -> float:
+    """Of a step along which the likelihood starts to rise at `slope`."""
+    if np.abs(change).max() < _SAFE_STEP:
+        # The likelihood is nearly a parabola here, and its slopes keep their digits better.
+        later = float(objective.scoring(linear + change)[0] @ change)
+        return min(slope / (slope - later), 4.0) if slope > later else 1.0
+    loss, share = objective.loss(linear), 1.0
+    while not objective.loss(linear + share * change) <= loss and share > 1e-9:
+        share /= 2
+    return share
+
+
+def _rises_for_ever(objective: Objective, change: Array) -> bool:
+    """Whether no row is fitted worse by going this way, however far."""
+    if objective.penalised is not None:
+        return False
+    y = objective.y
+    may_rise = y == 1 if objective.distribution.is_binary else np.zeros(len(y), bool)
+    return not ((change > 1e-7) & ~may_rise).any() and not ((change < -1e-7) & (y > 0)).any()
+
+
+def maximise_with_theta(objective: Objective, columns: Array) -> Maximum:
+    """The negative binomial's; or Poisson's, where the counts vary no more than that allows."""
+    best = maximise(objective._replace(distribution=Poisson()), columns)
+    theta = math.inf
+    for _ in range(_MOST_STEPS):
+        last, theta = theta, _likeliest_theta(objective, np.exp(best.linear))
+        if theta == math.inf or abs(theta - last) < 1e-10 * theta * max(theta / 100, 1.0):
+            break
+        changed = objective._replace(distribution=NegativeBinomial(theta))
+        best = maximise(changed, columns, best.coefficients)
+    return best
+
+
+def _likeliest_theta(objective: Objective, mean: Array) -> float:
+    from scipy.optimize import brentq
+
+    y = objective.y
+    counts, which = np.unique(y, return_inverse=True)
+    shares = np.bincount(which, objective.weights)
+
+    def slope(log_theta: float) -> float:
+        theta = math.exp(log_theta)
+        rest = (mean - y) / (mean + theta) - np.log1p(mean / theta)
+        gammas = shares @ (special.digamma(counts + theta) - special.digamma(theta))
+        return float(gammas + objective.weighted(rest).sum())
+
+    excess = float(objective.weighted((y - mean) ** 2 - y).sum())
+    if excess <= 0:
+        return math.inf
+    low = high = math.log(float(objective.weighted(mean * mean).sum()) / excess)
+    while slope(low) <= 0:
+        low -= 1
+    while slope(high) >= 0:
+        if (high := high + 1) > math.log(_LARGEST_THETA * max(mean.max(), 1.0)):
+            return math.inf
+    return math.exp(brentq(slope, low, high, xtol=1e-13))
