@@ -64,11 +64,12 @@ class TestEffects:
         assert found == close((above - at) * price / at)
 
 
-def verdicts(y, x, *rest):
-    return {
-        k: row["Verdict"]
-        for k, row in rows_by_label(f.REGCHECK(y.tolist(), x.tolist(), *rest)).items()
-    }
+def verdicts(y, x, model=None, options="", weights=None):
+    """With a column of times beside x, so that independence is tested."""
+    columns = {f"x{j}": values for j, values in enumerate(x.reshape(len(y), -1).T, 1)}
+    table = with_header(**columns, Period=np.arange(1.0, len(y) + 1))
+    found = f.REGCHECK(with_header(y=y), table, model or " + ".join(columns), options, weights)
+    return {k: row["Verdict"] for k, row in rows_by_label(found).items()}
 
 
 def breaking(check, random, rows=150):
@@ -103,7 +104,8 @@ class TestChecks:
         )
         lagged = np.column_stack([FIT.model.exog, np.r_[0, FIT.resid[:-1]]])
         left = np.linalg.lstsq(lagged, FIT.resid)[1][0]
-        assert found["Independence"][0] == close(60 * (1 - left / FIT.ssr))
+        in_time = f.REGCHECK(SALES, TABLE, None, "se=newey-west; show=Independence, Statistic")
+        assert in_time == close(60 * (1 - left / FIT.ssr))
         assert found["Normality"] == close(list(stats.shapiro(FIT.resid)))
         assert found["Outliers"][1] == close(outliers["bonf(p)"].min())
         assert found["Influence"][0] == close(FIT.get_influence().cooks_distance[0].max())

@@ -31,7 +31,7 @@ def REGEFFECTS(
     return effects.effects(analyse(y, x, model, options, weights))
 
 
-@worksheet_function(SALES, PRICE_AND_ADS, honours=FITTING | {"level"})
+@worksheet_function(SALES, PRICE_AND_ADS, honours=FITTING | {"level", "time"})
 def REGCHECK(
     y: Cells,
     x: Cells = None,
@@ -43,12 +43,13 @@ def REGCHECK(
     influence and sample size, each with a verdict and a next step.
 
     A verdict is `OK`, `Problem`, `Minor` (detectable in a large sample, but small), `Handled` (by
-    the `se` option) or `Not run`, with the reason. See [the checks](methods.md#checks).
+    the `se` option) or `Not run`, with the reason. Independence is tested only where the rows are
+    in time order, or `time` names the column that gives it. See [the checks](methods.md#checks).
     """
     return checks.check_table(analyse(y, x, model, options, weights))
 
 
-@worksheet_function(SALES, Ref("B1:D13"), honours=FITTING | {"level"})
+@worksheet_function(SALES, Ref("B1:D13"), honours=FITTING | {"level", "time"})
 def REGEXPLAIN(
     y: Cells,
     x: Cells = None,

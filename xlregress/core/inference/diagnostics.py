@@ -4,10 +4,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from xlregress.core.fitting.covariance import sandwich, wald_f
 from xlregress.core.fitting.fit import Fit
-from xlregress.core.numerics.arrays import Array, norm
+from xlregress.core.inference.anova import lack_of_fit
+from xlregress.core.numerics.arrays import Array, Indices, norm
 from xlregress.core.numerics.distributions import chi2_upper, f_upper
 
 SHAPIRO_MOST_ROWS = 5_000  # its p-value is not known beyond
@@ -17,6 +19,8 @@ class Diagnosis(NamedTuple):
     statistic: float
     p_value: float
     size: float
+    df: float = 1  # of the departure that was tested
+    test: str = ""  # its name, where the data decide which test is made
 
 
 class Residuals:
@@ -37,12 +41,35 @@ class Residuals:
             if weights is not None:
                 self.basis = self.columns * self.root_weights[:, None]
 
+    def linearity(self) -> Diagnosis | None:
+        """RESET; where x has replicates, the stronger of that and the test of lack of fit."""
+        reset, replicates = self.reset(), lack_of_fit(self.fit)
+        if replicates is None:
+            return reset
+        lack, pure = replicates
+        if lack.df_error < 2 or not pure or not math.isfinite(lack.f):
+            return reset
+        excess = lack.df * (lack.f - 1) / (lack.df * lack.f + lack.df_error)
+        found = Diagnosis(lack.f, lack.p_value, excess, lack.df, "Lack of fit")
+        if reset is None or reset.df >= lack.df:  # with so few values of x they are one test
+            return found
+        best = min(reset, found, key=lambda test: test.p_value)
+        return best._replace(
+            p_value=_chance_of_either(best.p_value, reset.df, lack.df, lack.df_error),
+            size=max(reset.size, excess),
+            test="Lack of fit (and RESET)" if best is found else "RESET (and lack of fit)",
+        )
+
     def reset(self) -> Diagnosis | None:
-        """Ramsey's test of the squares and cubes of the fitted values; size is their partial R²."""
+        """Ramsey's test of the squares and cubes of the fitted values."""
+        fitted = _unit_range(self.fitted - self.fitted.mean() * self.fit.settings.intercept)
+        squares = fitted * fitted
+        return self.adding(np.array([squares, squares * fitted]).T)
+
+    def adding(self, columns: Array) -> Diagnosis | None:
+        """The F test of these further columns; size is their partial R²."""
         fit = self.fit
-        fitted = _unit_range(self.fitted - self.fitted.mean() * fit.settings.intercept)
-        squares = fitted * fitted * self.root_weights
-        added = _orthogonalised(self.basis, np.array([squares, squares * fitted]).T)
+        added = _orthogonalised(self.basis, columns * self.root_weights[:, None])
         extra, effects = added.shape[1], self.values @ added
         df = fit.estimate.df_residual - extra
         if not extra or df < 1:
@@ -58,7 +85,7 @@ class Residuals:
                 lambda: np.minimum(np.einsum("ij,ij->i", wider, wider), 1 - 1e-12),
             )
             f, df = wald_f(effects, robust.root[-extra:]), robust.df
-        return None if math.isnan(f) else Diagnosis(f, f_upper(f, extra, df), share)
+        return None if math.isnan(f) else Diagnosis(f, f_upper(f, extra, df), share, extra)
 
     def breusch_pagan(self) -> Diagnosis | None:
         """Koenker's form; size is how much the variance varies, relative to its mean."""
@@ -76,9 +103,13 @@ class Residuals:
             statistic, chi2_upper(statistic, directions.shape[1]), explained / rows**0.5
         )
 
-    def breusch_godfrey(self) -> Diagnosis | None:
-        """Of order 1; size is the autocorrelation."""
-        previous = np.concatenate([[0.0], self.values[:-1]])
+    def breusch_godfrey(self, order: Indices | None = None) -> Diagnosis | None:
+        """Of order 1, with the rows in this order; size is the autocorrelation."""
+        previous = np.zeros(len(self.values))
+        if order is None:
+            previous[1:] = self.values[:-1]
+        else:
+            previous[order[1:]] = self.values[order[:-1]]
         added = _orthogonalised(self.basis, previous[:, None])
         if not added.shape[1]:
             return None
@@ -95,6 +126,23 @@ class Residuals:
             return None
         w, p_value = shapiro(chosen)
         return Diagnosis(float(w), float(p_value), 1.0 - float(w))
+
+
+def _chance_of_either(p_value: float, df_reset: float, df_lack: float, df_pure: float) -> float:
+    """The chance that sound data give RESET or lack of fit so small a p-value.
+
+    RESET's share of the residual squares, and pure error's share of the rest, are independent beta
+    variables. Doubling the p-value would ignore how much the tests overlap, and fire too seldom.
+    """
+    if not 1e-12 < p_value < 1:
+        return min(2 * p_value, 1.0)
+    reset, other, pure = df_reset / 2, (df_lack - df_reset) / 2, df_pure / 2
+    limit = special.betaincinv(pure, reset + other, p_value)
+    # Sum over RESET's larger p-values, evenly in their logarithm.
+    edges = p_value ** np.linspace(1, 0, 201)
+    left = special.betaincinv(other + pure, reset, np.sqrt(edges[1:] * edges[:-1]))
+    fires = special.betainc(pure, other, np.minimum(limit / left, 1.0))
+    return p_value + float(fires @ np.diff(edges))
 
 
 def _unit_range(values: Array) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from xlregress.core.fitting.fit import Fit
 from xlregress.core.numerics.arrays import norm, ratio, spread
+from xlregress.vocabulary.fields import Field
 
 
 class Goodness:
@@ -26,6 +27,13 @@ class Goodness:
             return fit.r_squared  # the same figure, without the cancellation of 1 − SSE/SST
         unexplained = ratio(self._error_norm, spread(fit.sample.y, self.weights))
         return 1.0 - unexplained * unexplained
+
+    @property
+    def adjusted_r_squared_of_y(self) -> float:
+        """Charged for the parameters, or their effective number."""
+        df = self.fit.estimate.df_residual
+        penalty = (self.fit.observations - 1) / df if df > 0.5 else math.nan
+        return 1.0 - (1.0 - self.r_squared_of_y) * max(penalty, 1.0)
 
     @property
     def correlation_index(self) -> float:
@@ -54,7 +62,11 @@ class Goodness:
         """1 − PRESS/SST, on the fitted scale."""
         estimate = self.fit.estimate
         if estimate.leverage is None:
-            return math.nan
+            return (
+                estimate.extras.get(Field.PREDICTED_R_SQUARE, math.nan)
+                if estimate.extras
+                else math.nan
+            )
         deleted = estimate.residuals / (1.0 - estimate.leverage())
         total = math.hypot(estimate.explained_norm, estimate.residual_norm)
         unexplained = ratio(norm(deleted, self.weights), total)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from enum import Enum
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +11,16 @@ import numpy as np
 from xlregress.core.fitting.fit import Fit
 from xlregress.core.inference.diagnostics import Diagnosis, Residuals
 from xlregress.core.inference.effects import collinearity
-from xlregress.core.inference.influence import Influence, chance_of_distance, influence
+from xlregress.core.inference.influence import (
+    Influence,
+    chance_of_distance,
+    influence,
+    outlying_group,
+)
 from xlregress.core.numerics.distributions import t_two_sided
 from xlregress.results import thresholds
+from xlregress.results.findings.cures import Cures, is_yes_or_no, use_logistic
+from xlregress.results.findings.time_order import timing
 from xlregress.results.table import ResultTable, from_rows
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.vocabulary.errors import NumericalError
@@ -25,6 +32,12 @@ _COLUMNS = (
 )  # fmt: skip
 _FINE = "No sign of a problem."
 _TOO_SMALL = "Detectable in so large a sample, but too small to matter."
+NOT_IN_TIME = (
+    "Not tested, since nothing shows that the rows are in time order. If they are, put their dates "
+    "or periods in x and add the option time=<that column>."
+)
+_FROM_YES_OR_NO = (Field.CONSTANT_VARIANCE, Field.NORMALITY, Field.OUTLIERS)
+_SERIAL = ("newey-west", "cluster")
 
 
 class Verdict(Enum):
@@ -49,6 +62,7 @@ class _Outcome(NamedTuple):
     advice: Text
     statistic: float = math.nan
     p_value: float = math.nan
+    test: str = ""  # where it is not the usual one
 
 
 class _Evidence:
@@ -56,6 +70,7 @@ class _Evidence:
 
     def __init__(self, analysis: Analysis) -> None:
         self.fit, self.alpha = analysis.fit, 1 - analysis.options.level
+        self.analysis, self.cures = analysis, Cures(analysis)
 
     @cached_property
     def residuals(self) -> Residuals:
@@ -65,12 +80,20 @@ class _Evidence:
     def influence(self) -> Influence:
         return influence(self.fit)
 
-    def judge(self, fires: bool, is_small: bool, advice: Text, *figures: float) -> _Outcome:
+    def judge(
+        self,
+        fires: bool,
+        is_small: bool,
+        advice: Callable[[], Text],
+        statistic: float,
+        p_value: float = math.nan,
+    ) -> _Outcome:
+        """The advice is worked out only if it is needed, since that takes trial fits."""
         if not fires:
-            return _Outcome(Verdict.OK, _FINE, *figures)
+            return _Outcome(Verdict.OK, _FINE, statistic, p_value)
         if is_small and self.fit.observations >= thresholds.LARGE_SAMPLE:
-            return _Outcome(Verdict.MINOR, _TOO_SMALL, *figures)
-        return _Outcome(Verdict.PROBLEM, advice, *figures)
+            return _Outcome(Verdict.MINOR, _TOO_SMALL, statistic, p_value)
+        return _Outcome(Verdict.PROBLEM, advice(), statistic, p_value)
 
 
 def check_table(analysis: Analysis) -> ResultTable:
@@ -79,14 +102,27 @@ def check_table(analysis: Analysis) -> ResultTable:
 
 def checks(analysis: Analysis) -> list[Check]:
     """Those that the method declares."""
-    evidence, results = _Evidence(analysis), []
-    for name in analysis.fit.profile.checks:
+    fit, evidence, results = analysis.fit, _Evidence(analysis), list[Check]()
+    if analysis.options.time is not None:  # a misspelling is an error even if the check is not run
+        analysis.dataset.x.find(analysis.options.time, "time")
+    needs_logistic = is_yes_or_no(fit)
+    for name in fit.profile.checks:
         test, run, needs_scatter = _TESTS[name]
-        obstacle = _obstacle(analysis.fit, name, needs_scatter)
-        verdict, advice, *figures = (
-            _Outcome(Verdict.NOT_RUN, obstacle) if obstacle else run(evidence)
+        obstacle = _obstacle(fit, name, needs_scatter)
+        found = _Outcome(Verdict.NOT_RUN, obstacle) if obstacle else run(evidence)
+        follows = name in _FROM_YES_OR_NO and found.verdict is Verdict.PROBLEM
+        if needs_logistic and (follows or not results):
+            found = found._replace(verdict=Verdict.PROBLEM, advice=use_logistic(fit))
+        results.append(
+            Check(
+                name,
+                found.test or test,
+                found.statistic,
+                found.p_value,
+                found.verdict,
+                found.advice,
+            )
         )
-        results.append(Check(name, test, figures[0], figures[1], verdict, advice))
     return results
 
 
@@ -109,23 +145,61 @@ def _not_run(reason: str) -> _Outcome:
 
 
 def _assumption(
-    test: Callable[[Residuals], Diagnosis | None],
-    minor: float,
-    advice: Text,
-    allowed_by: tuple[str, ...],
     evidence: _Evidence,
+    found: Diagnosis | None,
+    minor: float,
+    advice: Callable[[], Text],
+    allowed_by: tuple[str, ...] = (),
 ) -> _Outcome:
     """`allowed_by` are the kinds of standard error under which a departure is harmless."""
-    found, se = test(evidence.residuals), evidence.fit.settings.se
     if found is None:
         return _not_run("The data has too few distinct values to test this.")
+    se, fires = evidence.fit.settings.se, found.p_value < evidence.alpha
+    handled = f"Present, but se={se} allows for it in the tests."
     outcome = evidence.judge(
-        found.p_value < evidence.alpha, found.size < minor, advice, found.statistic, found.p_value
+        fires,
+        found.size < minor,
+        (lambda: handled) if se in allowed_by else advice,
+        found.statistic,
+        found.p_value,
     )
     if outcome.verdict is Verdict.PROBLEM and se in allowed_by:
-        advice = f"Present, but se={se} allows for it in the tests."
-        return outcome._replace(verdict=Verdict.HANDLED, advice=advice)
-    return outcome
+        outcome = outcome._replace(verdict=Verdict.HANDLED)
+    return outcome._replace(test=found.test)
+
+
+def _linearity(evidence: _Evidence) -> _Outcome:
+    found = evidence.residuals.linearity()
+    return _assumption(evidence, found, thresholds.MINOR_CURVATURE, evidence.cures.curved)
+
+
+def _constant_variance(evidence: _Evidence) -> _Outcome:
+    found, robust = evidence.residuals.breusch_pagan(), ("HC0", "HC1", "HC2", "HC3", *_SERIAL)
+    return _assumption(
+        evidence, found, thresholds.MINOR_VARIANCE_CHANGE, evidence.cures.uneven, robust
+    )
+
+
+def _independence(evidence: _Evidence) -> _Outcome:
+    when = timing(evidence.analysis)
+    if when is None:
+        return _Outcome(Verdict.NOT_RUN, NOT_IN_TIME)
+    if when.has_gaps:
+        return _Outcome(
+            Verdict.NOT_RUN, f"Some rows have no {when.column}. Fill it in to test this."
+        )
+    return _assumption(
+        evidence,
+        evidence.residuals.breusch_godfrey(when.order),
+        thresholds.MINOR_AUTOCORRELATION,
+        lambda: evidence.cures.serial(when),
+        _SERIAL if when.order is None else ("cluster",),  # Newey-West goes by the order of the rows
+    )
+
+
+def _normality(evidence: _Evidence) -> _Outcome:
+    found = evidence.residuals.shapiro_wilk()
+    return _assumption(evidence, found, thresholds.MINOR_NON_NORMALITY, evidence.cures.not_normal)
 
 
 def _outliers(evidence: _Evidence) -> _Outcome:
@@ -136,15 +210,24 @@ def _outliers(evidence: _Evidence) -> _Outcome:
     row = int(np.nanargmax(sizes))
     # Bonferroni's correction, for having picked the largest.
     p_value = min(float(t_two_sided(sizes[row], fit.estimate.df_residual - 1)) * len(sizes), 1.0)
-    advice = Message(
-        "{row} lies far from the rest. Check it in {rows}; if it is right, add the option "
-        "method=huber.",
-        row=fit.sample.place(row),
-        rows=Function.RESID,
+    rows, statistic, test = [row], float(measures.studentized[row]), ""
+    residuals = evidence.residuals
+    group = outlying_group(
+        residuals.basis, residuals.values, fit.estimate.df_residual, evidence.alpha
     )
-    is_small = measures.cooks_distance[row] < thresholds.MINOR_COOKS_DISTANCE
-    fires = p_value < evidence.alpha
-    return evidence.judge(fires, is_small, advice, measures.studentized[row], p_value)
+    if group is not None:
+        rows = group.rows
+        if p_value >= evidence.alpha:
+            statistic, p_value, test = group.studentized, group.p_value, "Several rows set aside"
+    is_small = float(np.nansum(measures.cooks_distance[rows])) < thresholds.MINOR_COOKS_DISTANCE
+    outcome = evidence.judge(
+        p_value < evidence.alpha,
+        is_small,
+        lambda: evidence.cures.outlying(rows),
+        statistic,
+        p_value,
+    )
+    return outcome._replace(test=test)
 
 
 def _influence(evidence: _Evidence) -> _Outcome:
@@ -164,7 +247,7 @@ def _influence(evidence: _Evidence) -> _Outcome:
     p_value = chance_of_distance(fit, measures.leverage, distance)
     is_rare = p_value < evidence.alpha
     limit = thresholds.HIGH_COOKS_DISTANCE if is_rare else thresholds.EXTREME_COOKS_DISTANCE
-    return evidence.judge(distance > limit, False, advice, distance, p_value)
+    return evidence.judge(distance > limit, False, lambda: advice, distance, p_value)
 
 
 def _collinearity(evidence: _Evidence) -> _Outcome:
@@ -176,14 +259,8 @@ def _collinearity(evidence: _Evidence) -> _Outcome:
     if not inflations:
         return _Outcome(Verdict.OK, "One predictor cannot be collinear.", 1.0)
     name = max(inflations, key=inflations.__getitem__)
-    advice = Message(
-        "{name} largely repeats other predictors, so their separate effects are unsure. Choose "
-        "among them with {select}, or add the option method=ridge.",
-        name=name,
-        select=Function.SELECT,
-    )
     fires = inflations[name] > thresholds.HIGH_INFLATION
-    return evidence.judge(fires, False, advice, inflations[name])
+    return evidence.judge(fires, False, lambda: evidence.cures.collinear(name), inflations[name])
 
 
 def _sample_size(evidence: _Evidence) -> _Outcome:
@@ -195,7 +272,7 @@ def _sample_size(evidence: _Evidence) -> _Outcome:
         planner=Function.SAMPLESIZE,
     )
     fires = per_predictor < thresholds.ROWS_PER_PREDICTOR
-    return evidence.judge(fires, False, advice, per_predictor)
+    return evidence.judge(fires, False, lambda: advice, per_predictor)
 
 
 class _Test(NamedTuple):
@@ -204,52 +281,11 @@ class _Test(NamedTuple):
     needs_scatter: bool = True
 
 
-_CURVED = Message(
-    'The residuals curve. Compare shapes with {compare}, or try the model "quadratic".',
-    compare=Function.COMPARE,
-)
-_UNEVEN = "The scatter changes with x, so p-values mislead. Add the option se=HC3, or give weights."
-_AUTOCORRELATED = Message(
-    "Neighbouring rows err alike. If they are in time order, add the option se=newey-west or "
-    "method=ar1. If they are sorted by x, try a curve from {compare}; if by y, ignore this.",
-    compare=Function.COMPARE,
-)
-_NOT_NORMAL = (
-    "The residuals are not normal, so limits for single forecasts are rough. Try the model "
-    '"exponential" or "power", or the option method=huber.'
-)
-_SERIAL = ("newey-west", "cluster")
 _TESTS = {
-    Field.LINEARITY: _Test(
-        "Ramsey RESET",
-        partial(_assumption, Residuals.reset, thresholds.MINOR_CURVATURE, _CURVED, ()),
-    ),
-    Field.CONSTANT_VARIANCE: _Test(
-        "Breusch-Pagan (Koenker)",
-        partial(
-            _assumption,
-            Residuals.breusch_pagan,
-            thresholds.MINOR_VARIANCE_CHANGE,
-            _UNEVEN,
-            ("HC0", "HC1", "HC2", "HC3", *_SERIAL),
-        ),
-    ),
-    Field.INDEPENDENCE: _Test(
-        "Breusch-Godfrey",
-        partial(
-            _assumption,
-            Residuals.breusch_godfrey,
-            thresholds.MINOR_AUTOCORRELATION,
-            _AUTOCORRELATED,
-            _SERIAL,
-        ),
-    ),
-    Field.NORMALITY: _Test(
-        "Shapiro-Wilk",
-        partial(
-            _assumption, Residuals.shapiro_wilk, thresholds.MINOR_NON_NORMALITY, _NOT_NORMAL, ()
-        ),
-    ),
+    Field.LINEARITY: _Test("Ramsey RESET", _linearity),
+    Field.CONSTANT_VARIANCE: _Test("Breusch-Pagan (Koenker)", _constant_variance),
+    Field.INDEPENDENCE: _Test("Breusch-Godfrey", _independence),
+    Field.NORMALITY: _Test("Shapiro-Wilk", _normality),
     Field.COLLINEARITY: _Test("Largest VIF", _collinearity, needs_scatter=False),
     Field.OUTLIERS: _Test("Largest studentized residual", _outliers),
     Field.INFLUENCE: _Test("Largest Cook's D", _influence),

@@ -15,7 +15,9 @@ from xlregress.core.model.settings import DEFAULTS
 from xlregress.core.model.specification import DEGREES
 from xlregress.core.model.terms import DesignColumn
 from xlregress.results import thresholds
-from xlregress.results.findings.checks import Verdict, checks
+from xlregress.results.findings.checks import NOT_IN_TIME, Verdict, checks
+from xlregress.results.findings.codes import code_hints
+from xlregress.results.findings.cures import is_yes_or_no, use_logistic
 from xlregress.results.findings.equation import equation_text
 from xlregress.results.table import ResultTable
 from xlregress.sheet.data.analysis import Analysis
@@ -30,8 +32,10 @@ LONGEST_EQUATION = 400
 def explanation(analysis: Analysis) -> ResultTable:
     fit, level = analysis.fit, analysis.options.level
     sentences: list[Text] = [
+        *([use_logistic(fit)] if is_yes_or_no(fit) else []),
         _opening(fit),
         *_meanings(fit, level),
+        *code_hints(analysis),
         *_quality(fit, level),
         *_worries(analysis),
         f"This describes how the values go together. It does not show that changing "
@@ -166,17 +170,40 @@ def _varying(fit: Fit, name: str, slope: Slope | None) -> Text:
     return text
 
 
+def _share(share: float) -> str:
+    if share < 0.0005:
+        return "none" if share <= 0 else "under 0.1%"
+    return "over 99.9%" if 0.9995 <= share < 1 else f"{figure(100 * share, 3)}%"
+
+
+def _grade(good: Goodness, level: float) -> str:
+    """By a figure that more terms, or a more flexible curve, cannot raise by themselves."""
+    fit, share = good.fit, good.adjusted_r_squared_of_y
+    if math.isnan(share):
+        return "It is flexible enough to match any values, so that says nothing of the fit."
+    basis = "Allowing for the number of coefficients"
+    if not fit.terms:  # a smoother can leave so few degrees of freedom that adjusting is erratic
+        basis = "Allowing for the curve's flexibility"
+        if good.predicted_r_squared < share:
+            basis, share = "Predicting each row from the others", good.predicted_r_squared
+    opening = f"{basis}, it explains {_share(share)}"
+    strength = thresholds.strength(math.sqrt(max(share, 0.0)))
+    # The scales of fit and of strength disagree in the middle, so strength is named at the ends.
+    if share < thresholds.POOR_R_SQUARE:
+        is_weak = share > 0 and strength in ("weak", "negligible")
+        return f"{opening}, which is a poor fit{f'; the relationship is {strength}' * is_weak}."
+    if fit.f_p_value >= 1 - level:
+        return f"{opening}, but there are too few rows to tell that from chance."
+    if share > thresholds.GOOD_R_SQUARE:
+        return f"{opening}, which is a good fit; the relationship is {strength}."
+    return f"{opening}, which is a middling fit."
+
+
 def _quality(fit: Fit, level: float) -> Iterator[Text]:
     good, y = Goodness(fit), fit.sample.y_name
     share = good.r_squared_of_y
     if share >= 0:
-        grade = "good" if share > thresholds.GOOD_R_SQUARE else "middling"
-        grade = "poor" if share < thresholds.POOR_R_SQUARE else grade
-        shown = "over 99.9" if 0.9995 <= share < 1 else figure(100 * share, 3)
-        yield (
-            f"The model explains {shown}% of the variation in {y}, which is a {grade} fit; the "
-            f"relationship is {thresholds.strength(math.sqrt(share))}."
-        )
+        yield f"The model explains {_share(share)} of the variation in {y}. {_grade(good, level)}"
     elif share < 0:
         yield Message(
             "The model fits worse than the plain mean of {y} would. Try others with {compare}.",
@@ -195,21 +222,30 @@ def _quality(fit: Fit, level: float) -> Iterator[Text]:
         rule = f"{thresholds.GOOD_ERROR_PERCENT:g}-{thresholds.ACCEPTABLE_ERROR_PERCENT:g}%"
         verdict = "within" if error <= thresholds.GOOD_ERROR_PERCENT else "at the edge of"
         verdict = "above" if error > thresholds.ACCEPTABLE_ERROR_PERCENT else verdict
-        yield (
-            f"The fitted values miss {y} by {figure(error, 3)}% on average. That approximation "
-            f"error is {verdict} the {rule} usually accepted."
-        )
+        judged = f"That approximation error is {verdict} the {rule} usually accepted."
+        if verdict != "above" and fit.estimate.df_residual < fit.observations / 2:
+            judged = "So flexible a model will miss new rows by more."
+        yield f"The fitted values miss {y} by {figure(error, 3)}% on average. {judged}"
 
 
 def _worries(analysis: Analysis) -> list[Text]:
     results = checks(analysis)
-    problems: list[Text] = [
-        Message("{check}: {advice}", check=check.name, advice=check.advice)
-        for check in results
-        if check.verdict is Verdict.PROBLEM
-    ]
+    problems = [check for check in results if check.verdict is Verdict.PROBLEM]
     if problems:
-        return problems
-    if any(check.verdict is Verdict.NOT_RUN for check in results):
+        return [
+            Message("{check}: {advice}", check=check.name, advice=check.advice)
+            for check in problems
+            if check.advice != use_logistic(analysis.fit)  # that is the first finding
+        ]
+    skipped = [check.advice for check in results if check.verdict is Verdict.NOT_RUN]
+    if skipped == [NOT_IN_TIME]:
+        return [
+            Message(
+                "{it} finds nothing to worry about. Independence was not tested, since nothing "
+                "shows that the rows are in time order.",
+                it=Function.CHECK,
+            )
+        ]
+    if skipped:
         return [Message("Not every assumption could be checked; {it} says why.", it=Function.CHECK)]
     return [Message("{it} finds nothing to worry about.", it=Function.CHECK)]

@@ -128,7 +128,7 @@ def test_limits_cover_a_curve_that_the_span_can_follow():
 def test_nothing_is_borrowed_from_least_squares():
     y, x = Y.tolist(), U.tolist()
     statistics = figures(REGSTATS(y, x, None, "method=loess"))
-    for label in ("R Square", "F", "AIC", "Predicted R Square"):
+    for label in ("R Square", "F", "AIC"):
         assert statistics[label] is CellError.NA
     residuals = np.array(column(REGRESID(y, x, None, "method=loess"), "Residual"))
     assert statistics["R Square of y"] == pytest.approx(1 - residuals @ residuals / Y.var() / 400)

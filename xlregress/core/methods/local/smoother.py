@@ -12,7 +12,7 @@ from xlregress.core.fitting.problem import Problem
 from xlregress.core.methods.local.moments import Moments, times
 from xlregress.core.model.design import Design
 from xlregress.core.model.table import Table
-from xlregress.core.numerics.arrays import Array, mean, norm, ratio
+from xlregress.core.numerics.arrays import Array, mean, norm, ratio, spread
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.fields import Field, Key
 from xlregress.vocabulary.messages import Message, Text
@@ -105,6 +105,10 @@ def smoother_estimate(
             errors[defined] = np.sqrt(found.variances) * scatter
         return means, errors
 
+    # Each row's miss were it left out. A row that alone decides its value is met by the mean.
+    free = 1.0 - weights * fitted.own_shares
+    deleted = np.divide(residuals, free, out=data.y.copy(), where=free > 1e-9)
+    predicted = 1.0 - ratio(norm(deleted, weights), spread(data.y, weights)) ** 2
     caveat = (
         "It has no coefficients, equation or tests. Its limits allow for noise, but not for the "
         "flattening of peaks and dips."
@@ -118,7 +122,7 @@ def smoother_estimate(
         df_residual=df,
         predict=predict,
         sigma=scatter * math.sqrt(data.weight_unit),
-        extras={Field.EFFECTIVE_PARAMETERS: trace, **extras},
+        extras={Field.EFFECTIVE_PARAMETERS: trace, **extras, Field.PREDICTED_R_SQUARE: predicted},
         notes=(*notes, f"{description} {caveat}"),
     )
 
