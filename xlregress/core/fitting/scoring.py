@@ -11,7 +11,7 @@ from xlregress.core.numerics.arrays import Array
 
 _MOST_STEPS = 200
 _SETTLED = 1e-9  # in the linear predictor
-_SAFE_STEP = 0.3  # the information changes too little over it for the likelihood to fall
+_SAFE_STEP = 0.8  # the information changes too little over it for the likelihood to fall
 _BLOCK = 4_096  # rows that stay in the processor's cache
 _THINNING = 16
 _LARGEST_THETA = 1e7
@@ -58,13 +58,37 @@ class Objective(NamedTuple):
             scores = scores + hat * (0.5 - self.distribution.mean(linear))
         return scores, weights
 
+    def take(self, rows: slice) -> "Objective":
+        weights, offset = (None if part is None else part[rows] for part in self[2:4])
+        return Objective(self.distribution, self.y[rows], weights, offset)
+
+    def derivatives(self, columns: Array, linear: Array) -> tuple[Array, Array]:
+        """The gradient and the information."""
+        if len(linear) <= _BLOCK or self.penalised is not None:
+            scores, weights = self.scoring(linear)
+            return scores @ columns, gram(columns, weights)
+        parts = [
+            self.take(rows).derivatives(columns[rows], linear[rows]) for rows in _blocks(linear)
+        ]
+        gradients, informations = zip(*parts, strict=True)
+        return np.sum(gradients, axis=0), np.sum(informations, axis=0)
+
+
+def _blocks(values: Array) -> list[slice]:
+    return [slice(start, start + _BLOCK) for start in range(0, len(values), _BLOCK)]
+
+
+def _times(columns: Array, vector: Array) -> Array:
+    """In blocks, since waking the library's threads costs more than they save."""
+    if len(columns) <= _BLOCK:
+        return columns @ vector
+    return np.concatenate([columns[rows] @ vector for rows in _blocks(columns)])
+
 
 def gram(columns: Array, weights: Array) -> Array:
-    total = np.zeros((columns.shape[1],) * 2)
-    for start in range(0, len(weights), _BLOCK):
-        block = columns[start : start + _BLOCK]
-        total += (block.T * weights[start : start + _BLOCK]) @ block
-    return total
+    if len(weights) <= _BLOCK:
+        return (columns.T * weights) @ columns
+    return np.sum([gram(columns[rows], weights[rows]) for rows in _blocks(weights)], axis=0)
 
 
 def inverse_root(information: Array) -> Array:
@@ -85,12 +109,11 @@ def maximise(objective: Objective, columns: Array, start: Array | None = None) -
         return Maximum(np.zeros(0), linear, np.zeros((0, 0)), objective.distribution)
     try:
         found = _start(objective, columns) if start is None else start
-        linear = columns @ found + offset
+        linear = _times(columns, found) + offset
         for taken in range(_MOST_STEPS * (1 if objective.penalised is None else 5)):
-            scores, weights = objective.scoring(linear)
-            information = gram(columns, weights)
-            step = _solved(information, scores @ columns)
-            change = columns @ step
+            gradient, information = objective.derivatives(columns, linear)
+            step = _solved(information, gradient)
+            change = _times(columns, step)
             size = max(change.max(), -change.min())
             if not math.isfinite(size):
                 break
@@ -100,7 +123,7 @@ def maximise(objective: Objective, columns: Array, start: Array | None = None) -
                 raise Unbounded(step)
             # Scoring with a penalty, or for overdispersed counts, can overshoot at any size.
             if size > _SAFE_STEP or taken > 12:
-                share = _share_to_take(objective, linear, change, float(scores @ change))
+                share = _share_to_take(objective, linear, change, float(gradient @ step))
                 step, change = step * share, change * share
             found, linear = found + step, linear + change
     except np.linalg.LinAlgError:
@@ -110,13 +133,11 @@ def maximise(objective: Objective, columns: Array, start: Array | None = None) -
 
 def _start(objective: Objective, columns: Array) -> Array:
     """A fit to some of the rows if there are many; else least squares on y, pulled off its ends."""
-    distribution, y, weights, offset, penalised = objective
+    distribution, y, _, offset, penalised = objective
     if len(y) > 500 * _THINNING + 50 * _THINNING * columns.shape[1] and penalised is None:
         some = slice(None, None, _THINNING + 1)  # a prime, so as to follow no season
-        thinned = (None if part is None else part[some].copy() for part in (weights, offset))
         try:
-            fewer = Objective(distribution, y[some].copy(), *thinned)
-            return maximise(fewer, np.asfortranarray(columns[some])).coefficients
+            return maximise(objective.take(some), np.asfortranarray(columns[some])).coefficients
         except Unbounded:
             pass  # a rare category may be missing from those rows
     linear = distribution.link((y + 0.5) / 2 if distribution.is_binary else y + 0.1 + y.mean() / 4)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,7 +19,9 @@ from xlregress.core.inference.influence import (
 from xlregress.core.numerics.distributions import t_two_sided
 from xlregress.results import thresholds
 from xlregress.results.findings.cures import Cures, is_yes_or_no, use_logistic
+from xlregress.results.findings.outcome_checks import OUTCOME_CHECKS
 from xlregress.results.findings.time_order import timing
+from xlregress.results.findings.verdicts import FINE, TOO_SMALL, Check, Verdict
 from xlregress.results.table import ResultTable, from_rows
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.vocabulary.errors import NumericalError
@@ -30,31 +31,12 @@ from xlregress.vocabulary.messages import Function, Message, Text
 _COLUMNS = (
     Field.CHECK, Field.TEST, Field.CHECK_STATISTIC, Field.P_VALUE, Field.VERDICT, Field.ADVICE,
 )  # fmt: skip
-_FINE = "No sign of a problem."
-_TOO_SMALL = "Detectable in so large a sample, but too small to matter."
 NOT_IN_TIME = (
     "Not tested, since nothing shows that the rows are in time order. If they are, put their dates "
     "or periods in x and add the option time=<that column>."
 )
 _FROM_YES_OR_NO = (Field.CONSTANT_VARIANCE, Field.NORMALITY, Field.OUTLIERS)
 _SERIAL = ("newey-west", "cluster")
-
-
-class Verdict(Enum):
-    OK = "OK"
-    MINOR = "Minor"
-    HANDLED = "Handled"
-    PROBLEM = "Problem"
-    NOT_RUN = "Not run"
-
-
-class Check(NamedTuple):
-    name: Field
-    test: str
-    statistic: float
-    p_value: float
-    verdict: Verdict
-    advice: Text
 
 
 class _Outcome(NamedTuple):
@@ -90,9 +72,9 @@ class _Evidence:
     ) -> _Outcome:
         """The advice is worked out only if it is needed, since that takes trial fits."""
         if not fires:
-            return _Outcome(Verdict.OK, _FINE, statistic, p_value)
+            return _Outcome(Verdict.OK, FINE, statistic, p_value)
         if is_small and self.fit.observations >= thresholds.LARGE_SAMPLE:
-            return _Outcome(Verdict.MINOR, _TOO_SMALL, statistic, p_value)
+            return _Outcome(Verdict.MINOR, TOO_SMALL, statistic, p_value)
         return _Outcome(Verdict.PROBLEM, advice(), statistic, p_value)
 
 
@@ -107,6 +89,9 @@ def checks(analysis: Analysis) -> list[Check]:
         analysis.dataset.x.find(analysis.options.time, "time")
     needs_logistic = is_yes_or_no(fit)
     for name in fit.profile.checks:
+        if fit.estimate.likelihood and name in OUTCOME_CHECKS:
+            results.append(Check(name, *OUTCOME_CHECKS[name](fit, evidence.alpha)))
+            continue
         test, run, needs_scatter = _TESTS[name]
         obstacle = _obstacle(fit, name, needs_scatter)
         found = _Outcome(Verdict.NOT_RUN, obstacle) if obstacle else run(evidence)

@@ -15,15 +15,18 @@ from xlregress.core.model.settings import DEFAULTS
 from xlregress.core.model.specification import DEGREES
 from xlregress.core.model.terms import DesignColumn
 from xlregress.results import thresholds
-from xlregress.results.findings.checks import NOT_IN_TIME, Verdict, checks
+from xlregress.results.findings import outcome_sentences
+from xlregress.results.findings.checks import NOT_IN_TIME, checks
 from xlregress.results.findings.codes import code_hints
 from xlregress.results.findings.cures import is_yes_or_no, use_logistic
 from xlregress.results.findings.equation import equation_text
+from xlregress.results.findings.sentences import between, figure, significance
+from xlregress.results.findings.verdicts import Verdict
 from xlregress.results.table import ResultTable
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.vocabulary.fields import Field
 from xlregress.vocabulary.messages import Function, Message, Text
-from xlregress.vocabulary.phrases import count, listing, percent
+from xlregress.vocabulary.phrases import count, listing
 
 MOST_TERMS_EXPLAINED = 12
 LONGEST_EQUATION = 400
@@ -31,26 +34,19 @@ LONGEST_EQUATION = 400
 
 def explanation(analysis: Analysis) -> ResultTable:
     fit, level = analysis.fit, analysis.options.level
+    is_linked = fit.estimate.likelihood is not None
+    predictors = [v.name for v in fit.model.inputs if v.name != fit.settings.exposure]
     sentences: list[Text] = [
         *([use_logistic(fit)] if is_yes_or_no(fit) else []),
         _opening(fit),
         *_meanings(fit, level),
-        *code_hints(analysis),
-        *_quality(fit, level),
+        *(() if is_linked else code_hints(analysis)),
+        *(outcome_sentences.quality(fit, level) if is_linked else _quality(fit, level)),
         *_worries(analysis),
         f"This describes how the values go together. It does not show that changing "
-        f"{listing((v.name for v in fit.model.inputs), 3, 'or')} would change {fit.sample.y_name}.",
+        f"{listing(predictors, 3, 'or')} would change {fit.sample.y_name}.",
     ]
     return ResultTable({Field.FINDINGS: sentences}, analysis.notes)
-
-
-def figure(value: float, digits: int = 4) -> str:
-    """Significant digits, so that a small slope never reads as 0.00."""
-    if 10 ** (digits - 1) <= abs(value) < 1e15:
-        return f"{value:,.0f}"
-    if 1e-7 <= abs(value) < 1:
-        return np.format_float_positional(value, digits, fractional=False, trim="-")
-    return f"{value + 0.0:.{digits}g}".replace("e", "E")
 
 
 def _opening(fit: Fit) -> str:
@@ -71,7 +67,7 @@ def _meanings(fit: Fit, level: float) -> Iterator[Text]:
         for j, (term, value, (lower, upper)) in enumerate(rows):
             kind = "parameter" if fit.model.equation or j == 0 else "coefficient of"
             if not math.isnan(value):
-                yield f"The {kind} {term} is {figure(value)}{_between(lower, upper, level, '')}."
+                yield f"The {kind} {term} is {figure(value)}{between(lower, upper, level, '')}."
     else:
         simple = _simple_columns(design)
         explained = {
@@ -91,6 +87,7 @@ def _meanings(fit: Fit, level: float) -> Iterator[Text]:
                 fit=Function.FIT,
                 rest=count(len(known) - MOST_TERMS_EXPLAINED, "weaker term"),
             )
+    explained.add(fit.settings.exposure or "")
     rest = [v.name for v in fit.model.inputs if v.name not in explained][:MOST_TERMS_EXPLAINED]
     slopes = slopes_at_means(fit) if rest else {}
     yield from (_varying(fit, name, slopes.get(name)) for name in rest)
@@ -126,6 +123,8 @@ def _meaning(fit: Fit, design: Design, j: int, limits: np.ndarray, level: float)
         values, is_small_step = values * 0.01, True
     else:
         subject = f"Each extra unit of {column.name}"
+    if fit.estimate.likelihood:
+        return outcome_sentences.meaning(fit, column, subject, values, level)
     values, unit = fit.response.change(values, is_small_step), fit.response.change_unit
     about = "about " if is_small_step else ""
     if not np.isfinite(values[0]):
@@ -133,20 +132,14 @@ def _meaning(fit: Fit, design: Design, j: int, limits: np.ndarray, level: float)
     change = f"{about}{figure(abs(values[0]))}{unit} {'higher' if values[0] > 0 else 'lower'}"
     held = ", other things being equal" if len(fit.model.inputs) > 1 else ""
     text = f"{subject} goes with {y} being {change if values[0] else 'unchanged'}{held}"
-    text += f"{_between(values[1], values[2], level, unit)}."
+    text += f"{between(values[1], values[2], level, unit)}."
     if values[1] < 0 < values[2]:
         text += " The interval holds zero, so this is not shown to differ from zero."
     return text
 
 
-def _between(lower: float, upper: float, level: float, unit: str) -> str:
-    if not math.isfinite(lower + upper) or lower == upper:
-        return ""
-    return f" ({percent(level)} interval {figure(lower)}{unit} to {figure(upper)}{unit})"
-
-
 def _varying(fit: Fit, name: str, slope: Slope | None) -> Text:
-    y = fit.sample.y_name
+    y = outcome_sentences.measure(fit)
     if slope is None or not 0 < abs(slope.slope) < math.inf:
         return Message(
             "How {y} changes with {x} is not one figure; {forecast} gives it at any point.",
@@ -211,13 +204,7 @@ def _quality(fit: Fit, level: float) -> Iterator[Text]:
             compare=Function.COMPARE,
         )
     if not math.isnan(p := fit.f_p_value):
-        alpha, p_text = percent(1 - level), "p < 0.001" if p < 0.001 else f"p = {figure(p, 3)}"
-        evidence = f"at the {alpha} level (F = {figure(fit.f_stat)}, {p_text})"
-        yield (
-            f"The equation as a whole is significant {evidence}."
-            if p < 1 - level
-            else f"The equation as a whole is not significant {evidence}: chance could give it."
-        )
+        yield significance(f"F = {figure(fit.f_stat)}", p, level)
     if math.isfinite(error := good.approximation_error):
         rule = f"{thresholds.GOOD_ERROR_PERCENT:g}-{thresholds.ACCEPTABLE_ERROR_PERCENT:g}%"
         verdict = "within" if error <= thresholds.GOOD_ERROR_PERCENT else "at the edge of"

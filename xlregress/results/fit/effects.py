@@ -1,7 +1,6 @@
 """What matters, and by how much."""
 
 import math
-from functools import cache, partial
 
 from xlregress.core.fitting.fit import Fit
 from xlregress.core.inference.effects import slopes_at_means, term_effects
@@ -43,26 +42,21 @@ def effects(analysis: Analysis) -> ResultTable:
     table: dict[Key, ResultColumn] = dict(zip(_COLUMNS, columns, strict=True))
     if fit.estimate.likelihood:
         table[Field.STANDARDIZED_COEFFICIENT] = [math.nan] * len(owners)
-        table[Field.MARGINAL_EFFECT] = marginal_effects(fit)
+        table[Field.MARGINAL_EFFECT] = [marginal_effect(fit, column) for column in design.columns]
         return ResultTable(table, notes, named_rows=True)
     if analysis.options.show:  # it takes a pass over the data for each term
-        table[Field.MARGINAL_EFFECT] = marginal_effects(fit)
+        table[Field.MARGINAL_EFFECT] = [marginal_effect(fit, column) for column in design.columns]
     return ResultTable(table, notes, named_rows=True, shown_columns=len(_COLUMNS))
 
 
-def marginal_effects(fit: Fit) -> list[float]:
-    """For each column of the design: its variable's, or its category's against the baseline."""
-    design, slope = fit.estimate.design, cache(partial(marginal_slope, fit))
-    assert design is not None
-
-    def effect(column: DesignColumn) -> float:
-        if len(column.categories) == 1 and not column.factors:
-            name, code = column.categories[0]
-            return marginal_step(fit, name, design.codings[name].baseline, code)
-        owner = sole_variable(column)
-        return slope(owner) if owner else math.nan
-
-    return list(map(effect, design.columns))
+def marginal_effect(fit: Fit, column: DesignColumn) -> float:
+    """That of the column's variable, or of its category against the baseline."""
+    if len(column.categories) == 1 and not column.factors:
+        assert fit.estimate.design is not None
+        name, code = column.categories[0]
+        return marginal_step(fit, name, fit.estimate.design.codings[name].baseline, code)
+    owner = sole_variable(column)
+    return marginal_slope(fit, owner) if owner else math.nan
 
 
 def sole_variable(column: DesignColumn) -> str | None:

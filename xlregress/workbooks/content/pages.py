@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from xlregress.core.fitting.response import Topic
 from xlregress.results import thresholds
-from xlregress.results.findings.checks import Verdict, check_table
+from xlregress.results.findings.checks import check_table
+from xlregress.results.findings.verdicts import Verdict
 from xlregress.results.fit import rows
 from xlregress.results.many_fits import comparison as compare
 from xlregress.results.many_fits.comparison import DEFAULT_MODELS

@@ -1,0 +1,117 @@
+"""The checks that a fit to a yes or no, or to counts, has in place of those of least squares."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from xlregress.core.fitting.fit import Fit
+from xlregress.core.inference import outcome_diagnostics
+from xlregress.core.inference.classification import classifier
+from xlregress.core.inference.deviance import likelihood_of
+from xlregress.results import thresholds
+from xlregress.results.findings.verdicts import FINE, TOO_SMALL, Verdict
+from xlregress.results.outcomes.rows import influence_columns
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Function, Message, Text
+
+EVENTS_PER_PREDICTOR = 10
+MINOR_DISPERSION = 1.1
+
+
+class _Found(NamedTuple):
+    test: str
+    statistic: float
+    p_value: float = math.nan
+    verdict: Verdict = Verdict.OK
+    advice: Text = FINE
+
+    def problem(self, advice: Text, verdict: Verdict = Verdict.PROBLEM) -> "_Found":
+        return self._replace(verdict=verdict, advice=advice)
+
+
+def _linearity(fit: Fit, alpha: float) -> _Found:
+    test = outcome_diagnostics.link_test(likelihood_of(fit))
+    if test is None:
+        return _Found("Link test", math.nan, advice="These terms leave no room for a curve.")
+    found = _Found("Link test", test.value, test.p_value)
+    if not test.p_value < alpha:
+        return found
+    if fit.observations >= thresholds.LARGE_SAMPLE and test.value < 0.001 * fit.observations:
+        return found.problem(TOO_SMALL, Verdict.MINOR)
+    return found.problem(
+        Message(
+            "The outcomes depart from the fitted curve. Compare shapes with {compare}, or add the "
+            "product of two predictors.",
+            compare=Function.COMPARE,
+        )
+    )
+
+
+def _dispersion(fit: Fit, alpha: float) -> _Found:
+    likelihood, settings = likelihood_of(fit), fit.settings
+    is_binary = likelihood.distribution.is_binary
+    found = _Found(
+        "Pearson's chi-square" if is_binary else "Dean's score test", likelihood.dispersion
+    )
+    if not outcome_diagnostics.can_be_overdispersed(likelihood):
+        return _Found("None needed", math.nan, advice="A single yes or no cannot vary too much.")
+    if not fit.estimate.df_residual:
+        return found.problem("There are as many coefficients as rows.", Verdict.NOT_RUN)
+    found = found._replace(p_value=outcome_diagnostics.overdispersion_p_value(likelihood))
+    if not found.p_value < alpha:
+        return found
+    if math.isfinite(likelihood.distribution.theta):
+        return found.problem("Present, but the negative binomial allows for it.", Verdict.HANDLED)
+    if settings.se != "classical":
+        return found.problem(
+            f"Present, but se={settings.se} allows for it in the tests.", Verdict.HANDLED
+        )
+    if fit.observations >= thresholds.LARGE_SAMPLE and found.statistic < MINOR_DISPERSION:
+        return found.problem(TOO_SMALL, Verdict.MINOR)
+    cure = "Add the option se=HC1" if is_binary else "Use method=negative-binomial, or add se=HC1"
+    if likelihood.is_penalised:
+        cure = "Merge the rows' sparse categories, and use method=logistic with se=HC1"
+    return found.problem(
+        f"The outcomes vary more than this method allows, so its P-values are too small. {cure}."
+    )
+
+
+def _influence(fit: Fit, alpha: float) -> _Found:
+    likelihood, test = likelihood_of(fit), "Largest Cook's D"
+    distances = influence_columns(likelihood)[Field.COOKS_DISTANCE]
+    if np.isnan(distances).all():
+        return _Found(test, math.nan).problem("Every row decides a coefficient.", Verdict.NOT_RUN)
+    row, scale = int(np.nanargmax(distances)), 1.0
+    if outcome_diagnostics.can_be_overdispersed(likelihood):
+        scale = max(likelihood.dispersion, 1.0)
+    found = _Found(test, float(distances[row]) / scale)
+    advice = Message(
+        "{row} alone moves the fit a lot. Check it in {rows}.",
+        row=fit.sample.place(row),
+        rows=Function.RESID,
+    )
+    return found.problem(advice) if found.statistic > thresholds.HIGH_COOKS_DISTANCE else found
+
+
+def _sample_size(fit: Fit, alpha: float) -> _Found:
+    events = float(likelihood_of(fit).objective.weighted(fit.sample.y).sum())
+    if is_binary := likelihood_of(fit).distribution.is_binary:
+        events = min(events, float(classifier(fit).others.sum()))
+    found = _Found("Events per predictor", events / max(fit.estimate.df_model, 1))
+    if found.statistic >= EVENTS_PER_PREDICTOR:
+        return found
+    what = "of the rarer outcome" if is_binary else "events"
+    may_use_firth = fit.settings.method == "logistic" and fit.settings.se == "classical"
+    return found.problem(
+        f"There are fewer than {EVENTS_PER_PREDICTOR} {what} for each predictor, so the estimates "
+        f"are loose. Collect more rows{', or use method=firth' * may_use_firth}."
+    )
+
+
+OUTCOME_CHECKS = {
+    Field.LINEARITY: _linearity,
+    Field.DISPERSION: _dispersion,
+    Field.INFLUENCE: _influence,
+    Field.SAMPLE_SIZE: _sample_size,
+}

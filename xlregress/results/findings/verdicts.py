@@ -1,0 +1,27 @@
+"""What a check concludes."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from xlregress.vocabulary.fields import Field
+from xlregress.vocabulary.messages import Text
+
+FINE = "No sign of a problem."
+TOO_SMALL = "Detectable in so large a sample, but too small to matter."
+
+
+class Verdict(Enum):
+    OK = "OK"
+    MINOR = "Minor"
+    HANDLED = "Handled"
+    PROBLEM = "Problem"
+    NOT_RUN = "Not run"
+
+
+class Check(NamedTuple):
+    name: Field
+    test: str
+    statistic: float
+    p_value: float
+    verdict: Verdict
+    advice: Text
