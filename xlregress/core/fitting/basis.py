@@ -7,9 +7,10 @@ from fractions import Fraction
 import numpy as np
 
 from xlregress.core.fitting.problem import Problem
+from xlregress.core.fitting.ties import Ties
 from xlregress.core.model.design import Design
 from xlregress.core.model.table import Table
-from xlregress.core.numerics.arrays import Array, all_finite, norm, row_norms
+from xlregress.core.numerics.arrays import Array, Mask, all_finite, norm, row_norms
 from xlregress.core.numerics.solver import gram, precise
 from xlregress.core.numerics.solver.solution import Solution
 from xlregress.vocabulary.errors import NumericalError
@@ -39,6 +40,7 @@ class Basis:
         self.rank = self.root.shape[1]
         self.notes: tuple[Text, ...] = ()
         self._coordinates: Array | None = None
+        self._ties: Ties | None = None
         if design.restate is not None:
             self.coefficients = _restate_exactly(design, solution)
             self.root = design.restate @ self.root
@@ -62,6 +64,21 @@ class Basis:
         means, coordinates = np.full(len(matrix), np.nan), np.full((len(matrix), self.rank), np.nan)
         means[defined], coordinates[defined] = self._evaluate(matrix[defined], table.take(defined))
         return means, coordinates
+
+    def broken_ties(self, table: Table) -> Mask:
+        """rows × redundant terms: where a term is not what the others make it in the data."""
+        design, weights = self.design, self.problem.sample.weights
+        tied = [term - design.intercept for term in self.solution.redundant]
+        if self._ties is None:
+            self._ties = Ties(
+                design.matrix[:, tied],
+                self.coordinates,
+                self.solution.root,
+                weights,
+                design.intercept,
+            )
+        matrix = design.build(table)
+        return self._ties.broken(matrix[:, tied], matrix, self.evaluate(table)[1])
 
     def leverage(self) -> Array:
         hat = np.einsum("ij,ij->i", self.coordinates, self.coordinates)

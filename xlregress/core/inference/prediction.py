@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlregress.core.fitting.basis import Basis
 from xlregress.core.fitting.fit import Fit
+from xlregress.core.fitting.ties import SHARE_OF_SIZE
+from xlregress.core.model.design import Design
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array, Mask, all_finite
 from xlregress.core.numerics.distributions import t_critical
@@ -33,12 +36,27 @@ class Prediction(NamedTuple):
         )
 
 
+class Unsupported(NamedTuple):
+    """New points at which a term that the fit left out is not what it always was in the data."""
+
+    term: str
+    follows: tuple[str, ...]  # the terms that it repeats; none if it does not vary
+    rows: Mask
+
+
 def predict(fit: Fit, points: Table) -> Prediction:
-    """`points` needs the model's inputs; a row that lacks one is NaN."""
-    names = tuple(variable.name for variable in fit.model.inputs)
-    if points.names != names:
-        matrix = points.matrix[:, [points.names.index(name) for name in names]]
-        points = Table(names, matrix, points.levels, points.flags)
+    """`points` needs the model's inputs. A row is NaN if it lacks one, or is `unsupported`."""
+    prediction = surface(fit, points)
+    if found := unsupported(fit, points):
+        unknown = np.logical_or.reduce([each.rows for each in found])
+        means = np.where(unknown, np.nan, prediction.means)
+        return Prediction(fit, means, np.where(unknown, np.nan, prediction.mean_errors))
+    return prediction
+
+
+def surface(fit: Fit, points: Table) -> Prediction:
+    """The fitted equation as it stands, in which a term that was left out counts for nothing."""
+    points = _inputs(fit, points)
     if all_finite(points.matrix):
         return Prediction(fit, *fit.estimate.predict(points))
     means, errors = np.full((2, len(points.matrix)), np.nan)
@@ -46,6 +64,61 @@ def predict(fit: Fit, points: Table) -> Prediction:
     if len(complete):
         means[complete], errors[complete] = fit.estimate.predict(points.take(complete))
     return Prediction(fit, means, errors)
+
+
+def unsupported(fit: Fit, points: Table) -> list[Unsupported]:
+    """Where a forecast would rest on a coefficient that the data cannot give."""
+    estimate = fit.estimate
+    if estimate.coordinates is not None:
+        return _breaking_ties(estimate.coordinates.basis, fit, points)
+    if fit.model.equation is not None or (fit.terms and all_finite(estimate.coefficients)):
+        return []
+    if not fit.response.is_linear_in_terms:
+        return _breaking_ties(Basis(fit.problem), fit, points)
+    return _leaving_constants(fit, points)
+
+
+def _breaking_ties(basis: Basis, fit: Fit, points: Table) -> list[Unsupported]:
+    if not basis.solution.redundant:
+        return []
+    terms, first = basis.design.terms, basis.design.intercept
+    broken = basis.broken_ties(_inputs(fit, points)) & _complete(fit, points)
+    return [
+        Unsupported(terms[term], tuple(terms[j] for j in sources if j >= first), rows)
+        for (term, sources), rows in zip(basis.solution.redundant.items(), broken.T, strict=True)
+        if rows.any()
+    ]
+
+
+def _leaving_constants(fit: Fit, points: Table) -> list[Unsupported]:
+    """Penalties and smoothers keep terms that repeat others, and leave out only constant ones."""
+    design = fit.estimate.design or Design(fit.sample, fit.model, fit.settings, centre=False)
+    known, first = design.matrix, int(design.intercept)
+    if fit.terms:
+        fixed = np.flatnonzero(np.isnan(fit.estimate.coefficients[first:]))
+    else:
+        fixed = np.flatnonzero(known.min(axis=0) == known.max(axis=0))
+    if not len(fixed):
+        return []
+    gaps = np.abs(design.build(_inputs(fit, points))[:, fixed] - known[0, fixed])
+    broken = (gaps > SHARE_OF_SIZE * np.abs(known[0, fixed])) & _complete(fit, points)
+    return [
+        Unsupported(design.terms[j + first], (), rows)
+        for j, rows in zip(fixed, broken.T, strict=True)
+        if rows.any()
+    ]
+
+
+def _inputs(fit: Fit, points: Table) -> Table:
+    names = tuple(variable.name for variable in fit.model.inputs)
+    if points.names == names:
+        return points
+    matrix = points.matrix[:, [points.names.index(name) for name in names]]
+    return Table(names, matrix, points.levels, points.flags)
+
+
+def _complete(fit: Fit, points: Table) -> Mask:
+    return np.asarray(np.isfinite(_inputs(fit, points).matrix).all(axis=1, keepdims=True))
 
 
 def extrapolated(fit: Fit, points: Table) -> Mask:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.inference.prediction import Prediction, predict
+from xlregress.core.inference.prediction import Prediction, Unsupported, predict, unsupported
 from xlregress.core.model.categories import cased_key, level_key
 from xlregress.core.model.domain import values_of
 from xlregress.core.model.expression import Variable, variables
@@ -30,6 +30,8 @@ from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.messages import Message, Text
 from xlregress.vocabulary.phrases import count, listing, quote
 from xlregress.vocabulary.places import Origin
+
+MOST_REASONS = 3
 
 
 class NewPoints(NamedTuple):
@@ -73,7 +75,28 @@ def match_points(analysis: Analysis, new: Columns) -> NewPoints:
             read[variable.column] = Values(new.numbers(name))
     if any(variable.lag for variable in inputs):
         notes.append("LAG reads the rows above in new_x, so its first rows have no forecast.")
-    return NewPoints(assemble(wanted, read, new.size), tuple(notes))
+    table = assemble(wanted, read, new.size)
+    notes += map(_why_unsupported, unsupported(analysis.fit, table)[:MOST_REASONS])
+    return NewPoints(table, tuple(notes))
+
+
+def _why_unsupported(found: Unsupported) -> Message:
+    if found.follows:
+        return Message(
+            "The forecast is {undefined} at {points} where {term} does not follow {others} as it "
+            "does in every row used, so the data cannot tell their effects apart. Check new_x, or "
+            "add such rows to the data.",
+            points=count(int(found.rows.sum()), "new point"),
+            term=found.term,
+            others=listing(found.follows),
+        )
+    return Message(
+        "The forecast is {undefined} at {points} where {term} differs from the one value that it "
+        "has in the rows used, so the data cannot show its effect. Add complete rows in which it "
+        "differs, or leave it out of the model.",
+        points=count(int(found.rows.sum()), "new point"),
+        term=found.term,
+    )
 
 
 def forecast(analysis: Analysis, points: NewPoints) -> Prediction:
