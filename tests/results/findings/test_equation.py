@@ -32,7 +32,7 @@ def values_of(text):
         (("Day",), "growth"),
         (
             ("Price", "Ads", "Region"),
-            "LN(y) ~ Price*Region + (Price - Ads) + 1/(Ads + 1) + 2^(-Price)",
+            "LN(y) ~ Price:Region + (Price - Ads) + 1/(Ads + 1) + 2^(-Price)",
         ),
     ],
 )

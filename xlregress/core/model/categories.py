@@ -1,14 +1,26 @@
 """Which levels of each category a sample has, and which one the others are compared with."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 from unicodedata import normalize
 
-from xlregress.core.model.expression import Variable, render, variables
+from xlregress.core.model.expression import (
+    CATEGORY_TESTS,
+    Call,
+    Expression,
+    Label,
+    Number,
+    Variable,
+    number_text,
+    quoted,
+    render,
+    text_literal,
+)
 from xlregress.core.model.specification import Model
-from xlregress.core.model.table import Sample
+from xlregress.core.model.table import Sample, Table
 from xlregress.vocabulary.errors import RegressionError
-from xlregress.vocabulary.phrases import suggestion
+from xlregress.vocabulary.phrases import quote, suggestion
 
 
 class Coding(NamedTuple):
@@ -46,7 +58,7 @@ def code_categories(sample: Sample, model: Model, baselines: Sequence[str]) -> d
     codings = {}
     for name in (v.name for v in model.inputs if v.name in table.levels):
         present = table.present(name)
-        if len(present) == len(sample.y) > 3:
+        if len(present) == len(sample.y) > 3 and _is_a_factor(name, model):
             raise RegressionError(
                 f'"{name}" holds a different text in every row, so it names the rows and cannot '
                 "explain them. Leave it out of x, or list the columns to use as the model."
@@ -68,15 +80,54 @@ def code_categories(sample: Sample, model: Model, baselines: Sequence[str]) -> d
     return codings
 
 
+def with_codes(expression: Expression, table: Table) -> Expression:
+    """With each test of a category, such as Region="South", made a test of its codes."""
+    if not isinstance(expression, Call):
+        return expression
+    test = _category_test(expression, table)
+    if test is None:
+        return Call(expression.function, tuple(with_codes(a, table) for a in expression.arguments))
+    variable, wanted = test
+    levels = table.levels[variable.name]
+    text = wanted.text if isinstance(wanted, Label) else number_text(wanted.value)
+    key = cased_key if expression.function == "EXACT" else level_key  # Excel's = ignores case
+    codes = [code for code, level in enumerate(levels) if key(level) == key(text)]
+    if not codes:
+        raise RegressionError(
+            f'"{variable.column}" has no category {quote(text)}. {suggestion(text, levels)}'
+        )
+    matches = (Call("=", (variable, Number(code))) for code in codes)
+    found = reduce(lambda a, b: Call("+", (a, b)), matches)
+    return Call("-", (Number(1.0), found)) if expression.function == "<>" else found
+
+
+def _category_test(call: Call, table: Table) -> tuple[Variable, Number] | None:
+    if call.function in CATEGORY_TESTS:
+        for one, other in (call.arguments, call.arguments[::-1]):
+            if isinstance(one, Variable) and one.name in table.levels and isinstance(other, Number):
+                return one, other
+    return None
+
+
+def _is_a_factor(name: str, model: Model) -> bool:
+    """Whether each of its categories gets a coefficient, and not only those that are tested."""
+    return any(isinstance(f, Variable) and f.name == name for term in model.terms for f in term)
+
+
 def _spellings(name: str, level: str) -> list[str]:
     return [level, f"{name}:{level}", f"{name}: {level}", f"{name}[{level}]"]
 
 
 def _refuse_arithmetic(model: Model, sample: Sample) -> None:
     for factor in (f for term in model.terms for f in term if not isinstance(f, Variable)):
-        for variable in variables(factor):
-            if variable.name in sample.x.levels:
+        pending: list[Expression] = [factor]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, Call) and _category_test(node, sample.x) is None:
+                pending += reversed(node.arguments)
+            elif isinstance(node, Variable) and node.name in sample.x.levels:
+                level = text_literal(sample.x.levels[node.name][0])
                 raise RegressionError(
-                    f'{render(factor)} needs numbers, but "{variable.name}" holds categories. '
-                    f"Use it alone, or multiply a column by it."
+                    f'{render(factor)} needs numbers, but "{node.name}" holds categories. Use it '
+                    f"alone, multiply a column by it, or test it: ({quoted(node.column)}={level})."
                 )

@@ -115,6 +115,8 @@ class Design:
             factors = []
             for base, power in map(as_power, column.factors):
                 values = values_of(base, table)
+                if not values.ndim:  # a constant, as in 2*Price
+                    values = np.full(len(table.matrix), values)
                 factors += [values - self.centres[j] if j in self.centres else values] * power
             for name, code in column.categories:
                 factors.append(1.0 * (table.column(name) == code))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xlregress.core.model.categories import with_codes
 from xlregress.core.model.expression import Call, Expression, evaluate, render, variables, walk
 from xlregress.core.model.table import Sample, Table
 from xlregress.core.numerics.arrays import Array
@@ -22,6 +23,8 @@ _CURE = "Correct that value, leave it out or choose another model."
 
 def values_of(expression: Expression, table: Table) -> Array:
     """An expression without parameters, for each row."""
+    if table.levels:
+        expression = with_codes(expression, table)
     return evaluate(expression, lambda leaf: table.column(leaf.name))
 
 
@@ -33,7 +36,7 @@ def undefined(factors: Sequence[Expression], sample: Sample, row: int) -> Numeri
     culprits = failing[-1:] or factors  # the innermost call that fails
     need = _NEEDS.get(failing[-1].function) if failing else None
     values = " and ".join(
-        f"{v.name} is {one_row.column(v.name)[0]:g}" for v in variables(*culprits)
+        f"{v.name} is {_first_value(one_row, v.name)}" for v in variables(*culprits)
     )
     return NumericalError(
         Message(
@@ -45,6 +48,11 @@ def undefined(factors: Sequence[Expression], sample: Sample, row: int) -> Numeri
             cure=_CURE,
         )
     )
+
+
+def _first_value(table: Table, name: str) -> str:
+    value = table.column(name)[0]
+    return table.levels[name][int(value)] if name in table.levels else f"{value:g}"
 
 
 def logarithm_of_y(sample: Sample) -> Array:

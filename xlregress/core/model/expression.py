@@ -8,10 +8,25 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.phrases import quote
+
 
 @dataclass(frozen=True, slots=True)
 class Number:
     value: float
+
+
+@dataclass(frozen=True, slots=True)
+class Label(Number):
+    """A constant in words, which a column is compared with: TRUE, FALSE or a text in quotes.
+
+    A text has no value of its own. `values_of` puts the code of its category in its place.
+    """
+
+    text: str
+    is_text: bool = True
+    column: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +48,7 @@ class Parameter:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    function: str  # a key of FUNCTIONS or OPERATORS
+    function: str  # a key of FUNCTIONS or OPERATORS, or EXACT
     arguments: tuple["Expression", ...]
 
 
@@ -88,13 +103,23 @@ OPERATORS: Mapping[str, tuple[Callable[..., Any], int]] = {
     "negate": (np.negative, 4),
 }
 
+CATEGORY_TESTS = ("=", "<>", "EXACT")
+
 
 def evaluate(expression: Expression, value_of: Callable[[Variable | Parameter], Any]) -> Any:
     """An array or a numpy scalar; NaN or infinite where the arithmetic is undefined."""
     if isinstance(expression, Call):
-        function = (OPERATORS.get(expression.function) or FUNCTIONS[expression.function])[0]
-        return function(*[evaluate(argument, value_of) for argument in expression.arguments])
-    return np.float64(expression.value) if isinstance(expression, Number) else value_of(expression)
+        values = [evaluate(argument, value_of) for argument in expression.arguments]
+        return (OPERATORS.get(expression.function) or FUNCTIONS[expression.function])[0](*values)
+    if not isinstance(expression, Number):
+        return value_of(expression)
+    if isinstance(expression, Label) and expression.is_text:
+        raise RegressionError(
+            f'"{expression.column}" is read as numbers, so it cannot be compared with the text '
+            f"{quote(expression.text)}. Compare it with a number, or add the option "
+            f"categorical={quoted(expression.column)}."
+        )
+    return np.float64(expression.value)
 
 
 def walk(expression: Expression) -> Iterator[Expression]:
@@ -106,7 +131,9 @@ def walk(expression: Expression) -> Iterator[Expression]:
 
 
 def is_comparison(expression: Expression) -> bool:
-    return isinstance(expression, Call) and OPERATORS.get(expression.function, (None, 1))[1] == 0
+    return isinstance(expression, Call) and (
+        expression.function == "EXACT" or OPERATORS.get(expression.function, (None, 1))[1] == 0
+    )
 
 
 def variables(*expressions: Expression) -> tuple[Variable, ...]:
@@ -119,6 +146,17 @@ def quoted(name: str) -> str:
     return name if re.fullmatch(r"[^\W\d][\w.]*", name) else f"[{name.replace(']', ']]')}]"
 
 
+def spelt_leaf(leaf: Variable | Parameter) -> str:
+    """As it is typed in a model."""
+    if isinstance(leaf, Variable) and leaf.lag:
+        return f"LAG({quoted(leaf.column)}, {leaf.lag})"
+    return quoted(leaf.name)
+
+
+def text_literal(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
 def number_text(value: float, digits: int = 15) -> str:
     return f"{value + 0.0:.{digits}g}".replace("e", "E")
 
@@ -129,7 +167,9 @@ def render(
     within: int = 0,
 ) -> str:
     """Text with the same meaning in Excel and on paper, bracketed to stand `within` an operator."""
-    if isinstance(expression, Call) and expression.function in FUNCTIONS:
+    if isinstance(expression, Label):
+        return text_literal(expression.text) if expression.is_text else expression.text
+    if isinstance(expression, Call) and expression.function not in OPERATORS:
         return f"{expression.function}({', '.join(render(a, spell) for a in expression.arguments)})"
     if not isinstance(expression, Call):
         text = (

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Transformer, UnexpectedInput, v_args
 
-from xlregress.core.model.expression import Call, Expression, Number, Parameter, Variable
+from xlregress.core.model.expression import Call, Expression, Label, Number, Parameter, Variable
 from xlregress.vocabulary.errors import RegressionError
 
 LONGEST_MODEL = 10_000  # characters
 DEEPEST_NESTING = 100  # operations within operations
 BRACKETS = "()"  # the "function" of a node that was typed in brackets
+PRODUCT_ALONE = ":"  # as in R's wt:hp
+LOWER_CASE_LOG = "log"  # kept apart from LOG, since in R it is the natural logarithm
 
 _GRAMMAR = r"""
 start: sum ((EQUALS | TILDE) sum)?
@@ -23,6 +25,7 @@ start: sum ((EQUALS | TILDE) sum)?
 ?atom: NUMBER -> number
      | NAME -> name
      | QUOTED -> quoted
+     | TEXT -> text
      | NAME "(" (test (_COMMA test)*)? ")" -> call
      | "(" test ")" -> brackets
 
@@ -30,11 +33,12 @@ EQUALS: "="
 TILDE: "~"
 COMPARE: "<=" | ">=" | "<>" | "<" | ">"
 SIGN: "+" | "-" | "−"
-TIMES: "*" | "/" | "×" | "·"
+TIMES: "*" | "/" | "×" | "·" | ":"
 _COMMA: "," | ";"
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?%?/
 NAME: /[^\W\d][\w.]*( +\w[\w.]*)*/
 QUOTED: /\[([^\]]|\]\])+\]/
+TEXT: /"([^"]|"")*"|“[^”]*”/
 %ignore /\s+/
 """
 _PLAIN = {"−": "-", "×": "*", "·": "*"}
@@ -94,7 +98,7 @@ class _Build(Transformer[Any, Any]):
                 "A minus before a power, as in -x^2, means (-x)^2 in Excel but -(x^2) on paper. "
                 "Add brackets to say which you mean."
             )
-        return Number(-operand.value) if isinstance(operand, Number) else Call("negate", (operand,))
+        return Number(-operand.value) if type(operand) is Number else Call("negate", (operand,))
 
     def power(self, base: Expression, exponent: Expression) -> Call:
         if _is(base, "^"):
@@ -115,7 +119,12 @@ class _Build(Transformer[Any, Any]):
     def quoted(self, text: str) -> Variable:
         return Variable(text[1:-1].replace("]]", "]"))
 
+    def text(self, text: str) -> Label:
+        return Label(0.0, text[1:-1].replace('""', '"'))
+
     def call(self, name: str, *arguments: Expression) -> Call:
+        if name == LOWER_CASE_LOG and len(arguments) == 1:
+            return Call(LOWER_CASE_LOG, arguments)
         return Call(name.upper(), arguments)
 
     def brackets(self, inner: Expression) -> Call:
