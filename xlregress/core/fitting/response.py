@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from xlregress.core.model.domain import logarithm_of_y
+from xlregress.core.model.expression import Variable
 from xlregress.core.model.settings import Settings
 from xlregress.core.model.specification import Model
 from xlregress.core.model.table import Sample
@@ -109,9 +110,9 @@ class LogResponse(Response):
         Field.APPROXIMATION_ERROR, Field.F, Field.SIGNIFICANCE_F,
     )  # fmt: skip
 
-    def __init__(self, sample: Sample, model: Model) -> None:
+    def __init__(self, sample: Sample, model: Model, intercept: bool = True) -> None:
         super().__init__(sample, model)
-        self.values = logarithm_of_y(sample)
+        self.values, self.intercept = logarithm_of_y(sample), intercept
 
     def link(self, y: Array) -> Array:
         return np.log(y)
@@ -136,16 +137,32 @@ class LogResponse(Response):
 
     def as_reported(self, coefficients: Array) -> Array:
         values = coefficients.copy()
+        if not self.intercept and self.model.exponentiated == "first":
+            return values  # there is no a, so the first is a rate like the rest
         chosen = values[self.model.exponentiated_terms]
         chosen[:] = np.where(np.abs(chosen) < 708, np.exp(np.clip(chosen, -708, 708)), math.nan)
         return values
 
     def caveats(self, topic: Topic) -> tuple[Text, ...]:
+        return (self._scale_caveat(topic), *self._through_one())
+
+    def _scale_caveat(self, topic: Topic) -> Text:
         if topic is Topic.COEFFICIENTS and self.model.exponentiated == "none":
-            return (_on_logs(self.sample, ", so the coefficients and tests are on the log scale"),)
+            return _on_logs(self.sample, ", so the coefficients and tests are on the log scale")
         if topic in _WHAT_IS_ON_LOGS:
-            return (_on_logs(self.sample, _WHAT_IS_ON_LOGS[topic]),)
-        return (_OTHER_CAVEATS[topic],)
+            return _on_logs(self.sample, _WHAT_IS_ON_LOGS[topic])
+        return _OTHER_CAVEATS[topic]
+
+    def _through_one(self) -> tuple[Text, ...]:
+        if self.intercept:
+            return ()
+        lone = (term[0] for term in self.model.terms if len(term) == 1)
+        if any(isinstance(f, Variable) and f.name in self.sample.x.levels for f in lone):
+            return ()  # each category has a constant of its own
+        return (
+            f"With intercept=no, a curve fitted on LN({self.sample.y_name}) goes through "
+            f"{self.sample.y_name} = 1, not 0, where every term is 0.",
+        )
 
     @cached_property
     def _offset(self) -> float:
@@ -190,12 +207,13 @@ def normal_response(sample: Sample, model: Model, settings: Settings) -> Respons
     """y, or ln y where the model asks for it."""
     if not model.log_y:
         return Response(sample, model)
-    if not settings.intercept:
+    if not settings.intercept and model.name == "power":
+        # Whoever asks this mostly wants the origin, and would get the point (1, 1).
         raise RegressionError(
-            "intercept=no cannot be used with a model fitted on ln y: the curve would be forced "
-            "through y = 1, not 0. Remove the option."
+            "intercept=no cannot be used with the power model: a rising power curve goes through "
+            '0 already. Remove the option; or, to fix a at 1, type terms such as "LN(y) ~ LN(x1)".'
         )
-    return LogResponse(sample, model)
+    return LogResponse(sample, model, settings.intercept)
 
 
 def information_criteria(deviance: float, rows: int, size: float) -> tuple[float, float, float]:

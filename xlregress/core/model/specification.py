@@ -31,6 +31,7 @@ class Model:
 
     @property
     def exponentiated_terms(self) -> slice:
+        """Of a fit that has its intercept."""
         return slice({"none": 0, "first": 1, "all": None}[self.exponentiated])
 
     @cached_property

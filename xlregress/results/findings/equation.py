@@ -20,6 +20,8 @@ from xlregress.core.model.expression import (
     number_text,
     quoted,
     render,
+    spelt_leaf,
+    text_literal,
 )
 from xlregress.core.model.specification import as_power
 from xlregress.core.model.terms import DesignColumn
@@ -34,13 +36,7 @@ Spell = Callable[[Variable | Parameter], str]
 
 def equation_text(fit: Fit) -> str | None:
     """None for a method that has no equation."""
-
-    def spell(leaf: Variable | Parameter) -> str:
-        if isinstance(leaf, Variable) and leaf.lag:
-            return f"LAG({quoted(leaf.column)}, {leaf.lag})"
-        return quoted(leaf.name)
-
-    right = _right_side(fit, spell, None)
+    right = _right_side(fit, spelt_leaf, None)
     return right and f"{quoted(fit.sample.y_name)} = {right}"
 
 
@@ -113,7 +109,9 @@ def _rounded(values: Array, digits: int) -> Array:
 
 def _digits(values: Array, largest: Array, tolerance: float, curve: Fit | None = None) -> int:
     """The fewest digits that keep within the tolerance; a curve prints e^b for some b."""
-    printed = 0 if curve is None else len(values[curve.model.exponentiated_terms])
+    printed = 0
+    if curve is not None:
+        printed = len(values) if curve.model.exponentiated == "all" else curve.settings.intercept
     shown = []  # each printed number, and how far an error of 1 in it moves the fit
     for j, (value, size) in enumerate(zip(values.tolist(), largest.tolist(), strict=True)):
         if not math.isnan(value):
@@ -142,7 +140,7 @@ def _column_text(column: DesignColumn, design: Design, centre: float | None, spe
         variable = next(v for v in design.model.inputs if v.name == name)
         level = design.codings[name].levels[code]
         is_numeric = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?|TRUE|FALSE", level)
-        value = level if is_numeric else '"' + level.replace('"', '""') + '"'
+        value = level if is_numeric else text_literal(level)
         twins = sum(level_key(other) == level_key(level) for other in design.codings[name].levels)
         # A spreadsheet's = ignores letter case.
         parts.append(
@@ -163,10 +161,12 @@ def _sum(values: Array, names: Sequence[str], digits: int) -> str:
 
 def _curve(fit: Fit, values: Array, names: Sequence[str], digits: int, spell: Spell) -> str:
     """a·e^(bx), a·b^x or a·x^b."""
-    assert fit.estimate.design is not None
-    sign = np.sign(fit.coefficients[0])
-    parts, exponents = [number_text(sign * math.exp(values[0]), digits)], []
-    for j, column in enumerate(fit.estimate.design.columns, 1):
+    design = fit.estimate.design
+    assert design is not None
+    parts, exponents = [], []
+    if design.intercept:
+        parts.append(number_text(np.sign(fit.coefficients[0]) * math.exp(values[0]), digits))
+    for j, column in enumerate(design.columns, design.intercept):
         logged = column.factors[0] if column.factors else None
         if math.isnan(values[j]):
             continue
