@@ -1,6 +1,7 @@
 """The commands, as a user types them."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -175,3 +176,29 @@ def test_install_to_a_folder_and_the_version(run):
     assert run("install calc --to built").status == 0
     assert [file.suffix for file in Path("built").iterdir()] == [".oxt"]
     assert run("--version").out == f"xlregress {__version__}\n"
+
+
+PASSES = "y,x\n0,0\n0,0\n0,0\n1,0\n0,1\n1,1\n1,1\n1,1\n"
+
+
+@pytest.mark.parametrize("data", [PASSES, PASSES.replace("\n0", "\nNo").replace("\n1", "\nYes")])
+def test_a_yes_or_no_gets_a_logistic_report(run, data):
+    found = results(run, data=data)
+    assert (found["method"], found["coefficients"]["x"]) == ("logistic", approx(math.log(9)))
+    assert "logistic" in " ".join(found["notes"])
+    sheets = values(found["workbook"])
+    assert under(sheets["Report"], "Odds Ratio")[:2] == approx([1 / 3, 9])
+    assert under(sheets["Classification"], "Called yes")[:2] == [3, 1]
+    assert "Mean only" in text_of(sheets["Models"])
+
+
+@pytest.mark.parametrize("flag", ["--model linear", "--options method=ols"])
+def test_a_model_or_a_method_keeps_the_line(run, flag):
+    assert results(run, f"--y y {flag}", data=PASSES)["coefficients"]["x"] == approx(0.5)
+
+
+@pytest.mark.parametrize("options", ["method=poisson; exposure=n", "method=probit; trials=n"])
+def test_reports_of_counts_forecast_the_rows_with_no_y(run, options):
+    data = "y,x,n\n1,0,10\n3,0,10\n9,1,20\n3,1,10\n,1,50\n"
+    sheets = values(results(run, "--y y --x x --options", options, data=data)["workbook"])
+    assert under(sheets["Forecasts"], "Forecast") == approx([20 if "poisson" in options else 0.4])

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import xlregress
 from xlregress.core.fitting.fit import Fit
 from xlregress.core.model.indicators import family_for
 from xlregress.core.model.settings import DEFAULTS
@@ -32,6 +33,13 @@ def test_a_polynomial_drops_its_powers_only_where_they_would_stop_the_fit():
     assert fitted("cubic", Promo=PROMO).coefficients == pytest.approx(np.polyfit(PROMO, Y, 1)[::-1])
     assert fitted("quadratic", X=X[:4], Promo=PROMO[:4]).terms[1:] == ["X", "X^2", "Promo"]
     assert fitted("quadratic", X=X, Promo=PROMO).terms[1:] == ["X", "X^2", "Promo", "Promo^2"]
+
+
+@pytest.mark.parametrize("name", ["power", "logarithmic", "hyperbolic"])
+def test_it_is_fitted_as_true_and_false_are(name):
+    numbers, truths = (xlregress.fit(Y, {"X": X, "Promo": p}, name) for p in (PROMO, PROMO == 1))
+    assert numbers.terms == truths.terms
+    assert numbers.forecast([3.0, 0.0]) == pytest.approx(truths.forecast([3.0, 0.0]))
 
 
 def test_a_count_that_starts_at_zero_is_still_refused():

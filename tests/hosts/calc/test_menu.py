@@ -273,3 +273,15 @@ def test_hidden_rows_and_columns_are_left_out(book):
     assert book.command("analyse/regression", Ranges=("A1:A13", "B1:C13")) == ""
     expected = ols(np.delete(SALES, 1), np.delete(PRICE, 1)).params
     assert under(book.rows("Report"), "Coefficient")[:2] == approx(expected)
+
+
+@BOTH
+def test_a_y_of_0_and_1_gets_a_logistic_report(book, live):
+    is_far = 1.0 * (np.median(EAST) < EAST)
+    book.put([["Far"], *is_far[:, None].tolist()], "K1")
+    assert book.command("analyse/regression", Ranges=("K1:K13", "C1:C13"), live=live) == ""
+    expected = sm.Logit(is_far, sm.add_constant(ADS)).fit(disp=0)
+    assert under(book.rows("Report"), "Odds Ratio")[:2] == approx(np.exp(expected.params))
+    assert under(book.rows("Classification"), "Called yes")[:2] == list(
+        expected.pred_table()[::-1, 1]
+    )

@@ -187,3 +187,16 @@ def test_the_calibration_template_uses_its_weights(opened):
         calc.set("weighting", "1/x^2")
         expected = sm.WLS(y, sm.add_constant(x), weights=x[:, 0] ** -2).fit()
         assert under(calc.rows("Model"), "Coefficient") == approx(expected.params)
+
+
+def test_the_logistic_template_follows_new_outcomes_and_a_new_cutoff(opened):
+    random = np.random.default_rng(8)
+    x = random.normal(50, 10, 200).round(1)
+    y = 1.0 * (x + random.logistic(0, 6, 200) > 52)
+    expected = sm.Logit(y, sm.add_constant(x)).fit(disp=0)
+    with opened("logistic_regression") as calc:
+        calc.paste(columns(Passed=y, Hours=x))
+        calc.set("cutoff", 0.3)
+        assert under(calc.rows("Results"), "Odds Ratio")[:2] == approx(np.exp(expected.params))
+        called = under(calc.rows("Classification"), "Called yes")[:2]
+        assert called == list(expected.pred_table(0.3)[::-1, 1])

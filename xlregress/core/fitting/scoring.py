@@ -12,7 +12,7 @@ from xlregress.core.numerics.arrays import Array
 _MOST_STEPS = 200
 _SETTLED = 1e-9  # in the linear predictor
 _SAFE_STEP = 0.8  # the information changes too little over it for the likelihood to fall
-_BLOCK = 4_096  # rows that stay in the processor's cache
+_BLOCK = 8_192  # rows that stay in the processor's cache
 _THINNING = 16
 _LARGEST_THETA = 1e7
 
@@ -87,7 +87,8 @@ def _times(columns: Array, vector: Array) -> Array:
 
 def gram(columns: Array, weights: Array) -> Array:
     if len(weights) <= _BLOCK:
-        return (columns.T * weights) @ columns
+        scaled = columns.T * np.sqrt(weights)
+        return scaled @ scaled.T
     return np.sum([gram(columns[rows], weights[rows]) for rows in _blocks(weights)], axis=0)
 
 
@@ -137,13 +138,27 @@ def _start(objective: Objective, columns: Array) -> Array:
     if len(y) > 500 * _THINNING + 50 * _THINNING * columns.shape[1] and penalised is None:
         some = slice(None, None, _THINNING + 1)  # a prime, so as to follow no season
         try:
-            return maximise(objective.take(some), np.asfortranarray(columns[some])).coefficients
+            rough = maximise(objective.take(some), np.asfortranarray(columns[some]))
+            return _improved(objective, columns, rough)
         except Unbounded:
             pass  # a rare category may be missing from those rows
     linear = distribution.link((y + 0.5) / 2 if distribution.is_binary else y + 0.1 + y.mean() / 4)
     working = objective.weighted(distribution.scoring(y, linear)[1])
     target = linear if offset is None else linear - offset
     return _solved(gram(columns, working), (working * target) @ columns)
+
+
+def _improved(objective: Objective, columns: Array, rough: Maximum) -> Array:
+    """One cheap step on all the rows, with the information that some of them gave."""
+    found, gradient = rough.coefficients, np.zeros(columns.shape[1])
+    for rows in _blocks(columns):
+        part = objective.take(rows)
+        linear = columns[rows] @ found + (0.0 if part.offset is None else part.offset)
+        gradient += part.scoring(linear)[0] @ columns[rows]
+    step = _solved(rough.information * len(columns) / len(rough.linear), gradient)
+    # Within the rough fit's own error, unless the other rows are quite unlike those.
+    is_plausible = step @ rough.information @ step < 10 * len(step)
+    return found + step if is_plausible else found
 
 
 def _solved(matrix: Array, right: Array) -> Array:

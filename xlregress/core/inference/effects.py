@@ -8,7 +8,7 @@ import numpy as np
 
 from xlregress.core.fitting.basis import Basis
 from xlregress.core.fitting.fit import Fit
-from xlregress.core.inference.prediction import predict
+from xlregress.core.inference.prediction import surface
 from xlregress.core.model.design import Design
 from xlregress.core.model.expression import Variable, variables
 from xlregress.core.numerics.arrays import (
@@ -58,7 +58,8 @@ def slopes_at_means(fit: Fit) -> dict[str, Slope]:
     if not places:
         return {}
     # Only a category that multiplies something can change a slope.
-    crossed = {v.name for term in fit.model.terms if len(term) > 1 for v in variables(*term)}
+    used = (variables(*term) for term in fit.model.terms)
+    crossed = {v.name for together in used if len(together) > 1 for v in together}
     mixed = [name for name in table.levels if name in crossed or fit.estimate.design is None]
     curve = _mixture(fit, mixed, places, points.reshape(-1, len(places)))
     slopes = curve.reshape(len(places), -1) @ _SHARES / steps
@@ -80,7 +81,7 @@ def _mixture(fit: Fit, categories: list[str], places: list[int], points: Array) 
     shares = np.bincount(groups, fit.sample.weights)
     rows = np.tile(table.matrix[first], (len(points), 1, 1))
     rows[:, :, places] = points[:, None, :]
-    means = predict(fit, table.with_matrix(rows.reshape(-1, len(table.names)))).means
+    means = surface(fit, table.with_matrix(rows.reshape(-1, len(table.names)))).means
     return means.reshape(len(points), -1) @ (shares / shares.sum())
 
 

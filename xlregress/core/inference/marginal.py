@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from xlregress.core.fitting.fit import Fit
-from xlregress.core.inference.prediction import predict
+from xlregress.core.inference.prediction import surface
 from xlregress.core.numerics.arrays import Array, mean, spread
 
 
@@ -32,7 +32,7 @@ def _fitted_with(fit: Fit, name: str, values: Array | float) -> Array:
     table = fit.sample.x
     matrix = table.matrix.copy(order="K")
     matrix[:, table.names.index(name)] = values
-    return predict(fit, table.with_matrix(matrix)).means
+    return surface(fit, table.with_matrix(matrix)).means
 
 
 def _average(fit: Fit, values: Array) -> float:

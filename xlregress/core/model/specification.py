@@ -28,6 +28,7 @@ class Model:
     log_y: bool = False
     # Which coefficients are reported as e^b, so that they are those of y = a·e^(bx) or a·b^x.
     exponentiated: Literal["none", "first", "all"] = "none"
+    exposure: Variable | None = None  # it multiplies the fit, and has no coefficient
 
     @property
     def exponentiated_terms(self) -> slice:
@@ -38,7 +39,8 @@ class Model:
     def inputs(self) -> tuple[Variable, ...]:
         if self.equation is not None:
             return variables(self.equation)
-        return variables(*(factor for term in self.terms for factor in term))
+        factors = [factor for term in self.terms for factor in term]
+        return variables(*factors, *filter(None, [self.exposure]))
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:

@@ -92,7 +92,8 @@ def _right_side(fit: Fit, spell: Spell, digits: int | None) -> str | None:
     if fit.model.exponentiated != "none" and np.nanmax(np.abs(values)) < 700:
         return _curve(fit, values, names, digits or _digits(values, largest, tolerance, fit), spell)
     text = _sum(values, names, digits or _digits(values, largest, tolerance))
-    return fit.response.inverse_link_text(text)
+    times = f"{spell(fit.model.exposure)}*" if fit.model.exposure else ""
+    return times + fit.response.inverse_link_text(text)
 
 
 def _largest_values(design: Design, fit: Fit, centred: bool) -> Array:

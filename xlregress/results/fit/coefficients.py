@@ -32,7 +32,8 @@ def coefficients(analysis: Analysis) -> ResultTable:
 
 def scale_notes(fit: Fit) -> tuple[Text, ...]:
     notes, estimated = fit.response.caveats(Topic.COEFFICIENTS), fit.estimate.coefficients
-    if fit.terms and math.isnan(fit.coefficients[0]) and not math.isnan(estimated[0]):
+    has_a = fit.terms and fit.settings.intercept
+    if has_a and math.isnan(fit.coefficients[0]) and not math.isnan(estimated[0]):
         notes += (
             f"a is EXP({estimated[0]:.10g}), beyond what a cell can hold. Forecasts are not "
             "affected; to see a, count x from a nearer origin.",

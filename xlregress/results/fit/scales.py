@@ -34,6 +34,11 @@ def sigma_from_summary(sd_y: float, r: float) -> float:
 
 def scale_from_data(analysis: Analysis, points: NewPoints, new_y: NewValues | None) -> ResultTable:
     fit, prediction = analysis.fit, forecast(analysis, points)
+    if fit.estimate.likelihood:
+        raise RegressionError(
+            f"A scale of sigmas needs measurements, which method={fit.settings.method} does not "
+            "fit. Use REGFORECAST for its limits."
+        )
     sigma = Goodness(fit).regression_sigma / np.sqrt(prediction.weights)
     notes = analysis.notes + points.notes
     if np.isnan(prediction.weights).all():

@@ -55,7 +55,8 @@ def _terms(analysis: Analysis) -> ResultTable:
         zip(names, *tests, *fit.conf_int().T, *fit.conf_int(level).T, strict=True)
     )
     if not fit.settings.intercept:
-        rows.insert(0, ("Intercept", 0.0, *[math.nan] * (_WIDTH - 2)))
+        fixed = ("Intercept", 0.0) if fit.model.exponentiated == "none" else ("a", 1.0)
+        rows.insert(0, (*fixed, *[math.nan] * (_WIDTH - 2)))
     keys = (
         Field.CORNER, Field.TOOLPAK_COEFFICIENTS, Field.STANDARD_ERROR, fit.profile.statistic,
         Field.P_VALUE, Field.LOWER_95, Field.UPPER_95, Field.TOOLPAK_LOWER, Field.TOOLPAK_UPPER,

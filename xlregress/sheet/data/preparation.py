@@ -1,6 +1,7 @@
 """From a dataset to the complete rows that some models use, with a note of all that was left."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -9,8 +10,9 @@ import numpy as np
 
 from xlregress.core.model.domain import undefined, values_of
 from xlregress.core.model.expression import Expression, Variable, variables
+from xlregress.core.model.indicators import family_for
 from xlregress.core.model.settings import DEFAULTS, Settings
-from xlregress.core.model.specification import Model, family
+from xlregress.core.model.specification import Model
 from xlregress.core.model.table import Sample, Table
 from xlregress.core.numerics.arrays import Array, Mask, all_finite
 from xlregress.sheet.cells.columns import Columns, assemble
@@ -80,10 +82,19 @@ def prepare(
     if sample.weights is not None:
         sample, weight_notes = _without_zero_weights(sample)
         notes += weight_notes
-    kept_linear = table.flags.union(table.levels) if table.levels else table.flags
-    models = [family(s, predictors, kept_linear) if isinstance(s, str) else s for s in specs]
+    models = [
+        family_for(s, predictors, sample, settings) if isinstance(s, str) else s for s in specs
+    ]
+    if settings.exposure:
+        models = [_exposed(model, settings.exposure) for model in models]
     rows = max(dataset.reading.end - dataset.reading.start, len(y))
     return Prepared(sample, models, settings, formula, rows - len(sample.y), whole, gaps, notes)
+
+
+@lru_cache(maxsize=64)
+def _exposed(model: Model, column: str) -> Model:
+    """The same object each time, by which the cache of fits knows it."""
+    return replace(model, exposure=Variable(column))
 
 
 def _spelt(settings: Settings, x: Columns) -> Settings:

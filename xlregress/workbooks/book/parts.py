@@ -113,6 +113,7 @@ class Chart(NamedTuple):
     y_title: str
     series: Sequence[Series]
     zero_line: bool = False
+    shares: str = ""  # the axes, "x" or "y", that run from 0 to 1
 
 
 @dataclass

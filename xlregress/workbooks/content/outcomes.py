@@ -37,7 +37,10 @@ class Outcomes:
             values
         ):
             size = min(max(round(math.sqrt(len(x))), 2), _GROUPS)
-            groups = np.searchsorted(np.quantile(x, np.arange(1, size) / size), x)
+            steps = np.arange(1, size) / size
+            # With rows to spare, even steps reach the ends, where the curve may do all its rising.
+            edges = x.min() + np.ptp(x) * steps if len(x) > 500 else np.quantile(x, steps)
+            groups = np.searchsorted(edges, x)
         return self._shares(x, groups, name)
 
     def calibration(self) -> Chart:
@@ -51,7 +54,7 @@ class Outcomes:
         formulas = [f"IFERROR({total}/COUNTIFS({within}),NA())" for total in sums]
         shares = self._shares(chances, (chances / top * _GROUPS).astype(np.intp), name, formulas)
         series = [shares, self._diagonal("Share = probability")]
-        return Chart("Do the probabilities come true?", name, "Observed share", series)
+        return Chart("Do the probabilities come true?", name, "Observed share", series, shares="xy")
 
     def roc(self) -> Chart:
         names, steps = ("1 − specificity", "Sensitivity"), np.arange(_ROC_STEPS + 1)
@@ -70,7 +73,7 @@ class Outcomes:
             for name, values, side in zip(names, (false, true), self._sides[::-1], strict=True)
         )
         series = [Series("Model", x, y, line()), self._diagonal("Guessing")]
-        return Chart("ROC curve", *names, series)
+        return Chart("ROC curve", *names, series, shares="xy")
 
     def page(self) -> None:
         cutoff = self.study.analysis.fit.settings.cutoff or USUAL_CUTOFF

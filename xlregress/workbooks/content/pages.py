@@ -205,7 +205,7 @@ def comparison(book: Book, study: Study) -> None:
         ),
     )
     page.gap()
-    body = Area(page.name, page.row + 1, 0, len(models), 2 if book.live else len(page.widths))
+    body = Area(page.name, page.row + 1, 0, len(models), 2 if book.live else len(part.columns))
     table(page, [part])
     own = literal(name[:200])
     page.highlight(body, f"LEFT($A{body.top + 1},200)={own}", style(bold=True) + _MARKED)

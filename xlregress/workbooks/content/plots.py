@@ -142,7 +142,9 @@ class Plots:
         drawn = [s for s in series if self.study.is_template or numbers(s.y.cells)]
         x_title, y_title = self.title_of(x), self.title_of(y)
         title = f"{y_title} against {x_title}"
-        return Chart(title, x_title, "Probability" if is_binary else y_title, [*drawn, *more])
+        if is_binary:
+            return Chart(title, x_title, "Probability", [*drawn, *more], shares="y")
+        return Chart(title, x_title, y_title, [*drawn, *more])
 
     @cached_property
     def outcomes(self) -> Outcomes:

@@ -35,6 +35,9 @@ def native_chart(workbook: Any, chart: Chart, fixed_axes: bool) -> Any:
     native.set_title({"name": _literal(chart.title), "name_font": font})
     x_axis = _axis(chart.x_title, [series.x for series in chart.series], fixed_axes, True)
     y_axis = _axis(chart.y_title, [series.y for series in chart.series], fixed_axes, False)
+    for letter, axis in (("x", x_axis), ("y", y_axis)):
+        if letter in chart.shares:
+            axis.update({"min": 0, "max": 1, "major_unit": 0.2})
     native.set_x_axis(x_axis | {"crossing": "min"})
     grid = {"visible": True, "line": {"color": "#E9EDF1", "width": 0.75}}
     y_axis |= {"major_gridlines": grid, "line": {"none": True}}
