@@ -8,7 +8,7 @@ from benchmarks.timing import run
 
 SUITES = (
     "accuracy", "least_squares", "worksheet_functions", "linear_methods", "nonlinear_and_local",
-    "report", "growth",
+    "report", "growth", "forecasting",
 )  # fmt: skip
 
 missed = []

@@ -19,6 +19,7 @@ TOPICS = (
     "correlation",
     "many_fits",
     "local",
+    "forecasting",
     "planning",
 )
 for _topic in TOPICS:

@@ -7,6 +7,7 @@ DATA_ARGUMENTS = {
     "weights": 'Inverse variances: a range, or a formula in text such as "1/x^2".',
     "new_x": "The points to work at: a column for each predictor, in x's order or with headers.",
     "new_y": "The measured y of each new individual.",
+    "time": "When each y was: dates, years, periods such as 2024 Q1, or 1, 2, 3..., in any order.",
     "data": "A column for each variable, with or without headers.",
     "more": "Further columns on the same rows.",
     "a": "The first sample: one column or row.",
@@ -23,6 +24,7 @@ OTHER_ARGUMENTS = {
     "options": 'Text such as "level=99%; intercept=no; show=Coefficient", or a two-column range of '
     "names and values.",
     "window": "How many consecutive rows each fit uses.",
+    "periods": "How many periods to forecast. Default: one season, or the future rows of x.",
     "mean_y": "The mean of y.",
     "sd_y": "The standard deviation of y.",
     "mean_x": "The mean of x.",

@@ -8,6 +8,7 @@ from functools import cache
 EPOCH = datetime(1899, 12, 30)
 _DAY = timedelta(days=1)
 _ENGLISH = "january february march april may june july august september october november december"
+MONTH_NAMES = tuple(_ENGLISH.title().split())
 _ENGLISH_MONTHS = {
     name[:length]: month
     for month, name in enumerate(_ENGLISH.split(), 1)
@@ -26,11 +27,16 @@ _NAME = r"(?P<name>[^\W\d_]{3,})\.?"
 _ORDINAL = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?P<year>[12]\d{3})"
 _ANY_YEAR = r"(?P<year>[12]\d{3}|\d\d)"
+_QUARTERS = (
+    re.compile(rf"{_YEAR}[-/: ]?q(?P<quarter>[1-4])"),
+    re.compile(rf"q(?P<quarter>[1-4])[-/ ]{_YEAR}"),
+)
 _SPELLINGS = [
     re.compile(pattern)
     for pattern in (
         rf"{_YEAR}[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)[.日]?",
-        rf"{_YEAR}[-/m](?P<month>\d\d)",
+        rf"{_YEAR}[-/](?P<month>\d\d)",
+        rf"{_YEAR}[- ]?m(?P<month>\d\d?)",
         rf"(?P<month>\d\d?)/{_YEAR}",
         rf"{_ORDINAL}[-/ ]?(?:of |de )?{_NAME},?[-/ ]?(?:de )?{_ANY_YEAR}(?: ?г\.?)?",
         rf"{_NAME}[-/ ]{_ORDINAL}(?:, ?|[-/ ]){_ANY_YEAR}",
@@ -52,7 +58,13 @@ def serial(moment: date) -> float:
 def spelt_out(number: float) -> str:
     """A serial number's day in words that cannot be misread: '1 February 2024'."""
     day = EPOCH + number * _DAY
-    return f"{day.day} {_ENGLISH.split()[day.month - 1].title()} {day.year}"
+    return f"{day.day} {MONTH_NAMES[day.month - 1]} {day.year}"
+
+
+def is_quarter(cell: object) -> bool:
+    """Text such as Q1 2019: a date among its like, but a name above other figures."""
+    text = " ".join(cell.lower().split()) if isinstance(cell, str) else ""
+    return any(spelling.fullmatch(text) for spelling in _QUARTERS)
 
 
 def date_readings(text: str) -> tuple[float | None, float | None]:
@@ -92,10 +104,13 @@ def _days_named(text: str) -> tuple[float | None, float | None]:
     if match := _DAY_AND_MONTH.fullmatch(text):
         first, second = int(match[1]), int(match[3])
         return _day(match[4], second, first), _day(match[4], first, second)
-    for spelling in _SPELLINGS:
+    for spelling in (*_SPELLINGS, *_QUARTERS):
         if match := spelling.fullmatch(text):
             parts = match.groupdict()
-            month = _month(parts["name"]) if "name" in parts else int(parts["month"])
+            if "quarter" in parts:
+                month = 3 * int(parts["quarter"]) - 2
+            else:
+                month = _month(parts["name"]) if "name" in parts else int(parts["month"])
             day = _day(parts["year"], month, int(parts.get("day") or 1))
             return day, day
     return None, None

@@ -1,0 +1,1 @@
+"""Series in time: their spacing, their values and their predictors, past and future."""
