@@ -83,14 +83,14 @@ def _gap_notes(
     if not gaps:
         return []
     before = positions[np.argmax(np.diff(positions) > 1)]
-    parts = {
-        "some": count(gaps, timeline.noun),
-        "has": "has" if gaps == 1 else "have",
-        "name": dataset.y_name,
-        "first": "the one" if gaps == 1 else "the first being the one",
-        "row": dataset.y.origin.place(timeline.rows[np.searchsorted(timeline.positions, before)]),
-    }
-    found = Message("{some} {has} no {name}, {first} that follows {row} in time", **parts)
+    found = Message(
+        "{some} {has} no {name}: {first}the one after that of {row}",
+        some=count(gaps, timeline.noun),
+        has="has" if gaps == 1 else "have",
+        name=dataset.y_name,
+        first="" if gaps == 1 else "the first is ",
+        row=dataset.y.origin.place(timeline.rows[np.searchsorted(timeline.positions, before)]),
+    )
     if options.missing == "error":
         raise RegressionError(Message("{found}. Fill it in, or remove missing=error.", found=found))
     return [Message("{found}. A gap counts as unknown; type 0 where it was zero.", found=found)]

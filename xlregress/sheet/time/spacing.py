@@ -42,7 +42,7 @@ def find_spacing(times: Array, are_dates: bool) -> Spacing:
     if is_whole:
         unit = "year" if _within(times, _YEARS) else "period"
         return Spacing(unit, times.astype(np.intp), lambda ticks: ticks.astype(float))
-    return Spacing("period", (times * _FINEST).round().astype(np.intp), lambda t: t / _FINEST)
+    return _of_fractions(times)
 
 
 def commonest(values: Indices) -> int:
@@ -64,6 +64,16 @@ def _coded_months(times: Array) -> Spacing | None:
     if _within(times, _YEARS) and (months % 12).any() and np.abs(times * 12 - months).max() < 0.05:
         return Spacing("month", months, lambda ticks: ticks / 12)
     return None
+
+
+def _of_fractions(times: Array) -> Spacing:
+    """A step such as 1/52 has no exact decimals, so it is measured over the whole series."""
+    steps = np.diff(times)
+    ticks = np.append(0.0, np.cumsum((steps / np.median(steps)).round()))
+    step = float(times[-1] - times[0]) / ticks[-1]
+    if np.abs(times[0] + step * ticks - times).max() < 0.05 * step and ticks[-1] < _FINEST:
+        return Spacing("period", ticks.astype(np.intp) + 1, lambda t: times[0] + step * (t - 1))
+    return Spacing("period", (times * _FINEST).round().astype(np.intp), lambda t: t / _FINEST)
 
 
 def _of_dates(times: Array) -> Spacing:
