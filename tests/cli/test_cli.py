@@ -178,7 +178,7 @@ def test_install_to_a_folder_and_the_version(run):
     assert run("--version").out == f"xlregress {__version__}\n"
 
 
-PASSES = "y,x\n0,0\n0,0\n0,0\n1,0\n0,1\n1,1\n1,1\n1,1\n"
+PASSES = "y,x\n" + "0,0\n0,0\n0,0\n1,0\n0,1\n1,1\n1,1\n1,1\n" * 3
 
 
 @pytest.mark.parametrize("data", [PASSES, PASSES.replace("\n0", "\nNo").replace("\n1", "\nYes")])
@@ -188,7 +188,7 @@ def test_a_yes_or_no_gets_a_logistic_report(run, data):
     assert "logistic" in " ".join(found["notes"])
     sheets = values(found["workbook"])
     assert under(sheets["Report"], "Odds Ratio")[:2] == approx([1 / 3, 9])
-    assert under(sheets["Classification"], "Called yes")[:2] == [3, 1]
+    assert under(sheets["Classification"], "Called yes")[:2] == [9, 3]
     assert "Mean only" in text_of(sheets["Models"])
 
 

@@ -26,7 +26,8 @@ def test_the_users_text_is_never_changed():
 
 def test_many_places():
     assert Origin(1, across=True).places([0, 3]).spelt() == "columns 1 and 4"
-    assert Origin(2).places(range(9)).spelt(1) == "rows 3, 4, 5, 6, 7 and 4 more"
+    assert Origin(2).places(range(9)).spelt(1) == "rows 3-11"
+    assert Origin(2).places(range(0, 18, 2)).spelt(1) == "rows 3, 5, 7, 9, 11 and 4 more"
 
 
 def test_every_template_is_a_literal_with_all_its_parts():

@@ -65,7 +65,9 @@ def REGEXPLAIN(
 @worksheet_function(
     SALES,
     Ref("B1:F13"),
-    honours=READING | {"intercept", "baseline", "method", "cluster", "instruments", "search"},
+    honours=READING
+    | {"intercept", "baseline", "method", "cluster", "instruments", "search"}
+    | {"event", "trials", "exposure"},
 )
 def REGSELECT(
     y: Cells, x: Cells, options: Options = NO_OPTIONS, weights: Cells = None

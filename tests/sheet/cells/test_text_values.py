@@ -112,7 +112,6 @@ def test_dates(text, number):
         "1e999",
         "May",
         "Q1",
-        "Q1 2024",
         "May 5",
         "SET-12",
         "Store 2024",

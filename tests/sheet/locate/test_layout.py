@@ -129,7 +129,7 @@ def test_an_empty_column_between_others_is_ignored():
 
 
 def test_text_as_y():
-    assert "coded as 1 and 0" in failure(REGFIT(["Sex", *"FMFMF"], ["Age", *X]))
+    assert "the rest is text too" in failure(REGFIT(["Blood", *"ABOAB"], ["Age", *X]))
 
 
 def test_a_total_needs_enough_evidence():

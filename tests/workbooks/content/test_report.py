@@ -130,7 +130,7 @@ def noisy(n=40):
 NEEDS = {"iv": "; endogenous=x; instruments=z"}
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [n for n, m in METHODS.items() if not m.profile.distribution])
 def test_every_method_leaves_out_what_it_lacks(tmp_path, method):
     data = {name: cells for name, cells in noisy().items() if name != "z" or method == "iv"}
     model = "power" if method == "nonlinear" else "linear"

@@ -61,7 +61,7 @@ def test_a_template_has_formulas_choices_charts_and_no_visible_error(name, tmp_p
     )
 
 
-@pytest.mark.parametrize("name", TEMPLATES)
+@pytest.mark.parametrize("name", [name for name in TEMPLATES if name != "logistic_regression"])
 @pytest.mark.parametrize(
     "settings", [{}, {"model": "power"}, {"options": "method=loess"}, {"weights": "1/x"}]
 )

@@ -6,6 +6,7 @@ from xlregress.core.numerics.arrays import Array
 from xlregress.sheet.cells.columns import Columns
 from xlregress.sheet.cells.grids import as_grid, is_word, name_key, transposed, used_rows
 from xlregress.sheet.cells.kinds import is_mark
+from xlregress.sheet.cells.text_dates import is_quarter
 from xlregress.sheet.cells.values import Cells
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.places import Origin
@@ -25,7 +26,7 @@ def read_new_values(cells: Cells, role: str, expected_header: str = "") -> NewVa
         raise RegressionError(f"{role} must be one column or one row. Select a single one.")
     grid = transposed(grid, role) if across else grid
     first = grid[0][0]
-    start = int(len(grid) > 1 and is_word(first) and not is_mark(first))
+    start = int(len(grid) > 1 and (is_word(first) or is_quarter(first)) and not is_mark(first))
     origin = Origin(start + 1, across)
     columns = Columns.from_rows(grid[start : used_rows(grid, start + 1)], 1, None, role, origin)
     notes = []

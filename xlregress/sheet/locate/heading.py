@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from xlregress.sheet.cells.grids import is_blank, is_missing, is_number, is_word, label_text, ragged
 from xlregress.sheet.cells.kinds import Kind, figure_of, is_date, kind_of
+from xlregress.sheet.cells.text_dates import is_quarter
 from xlregress.sheet.cells.values import Grid
 from xlregress.sheet.locate.roles import Aside, Role
 from xlregress.sheet.locate.words import UNIT
@@ -166,9 +167,10 @@ class _Top:
         places = [j for j in self.numeric if kinds[j] is Kind.FIGURE]
         cells = [row[j] for j in places]
         has_names = any(kinds[j] is Kind.WORD for j in self.numeric)
-        if _are_units(cells, [row[j] for row in self.rows[i + 1 :] for j in places]) or (
-            not found and self._is_detail(i)
-        ):
+        below = [row[j] for row in self.rows[i + 1 :] for j in places]
+        if _are_units(cells, below) or (not found and self._is_detail(i)):
+            return True
+        if all(map(is_quarter, cells)) and not any(map(is_date, below)):
             return True
         is_full = bool(found) and Kind.BLANK not in self.kinds[found[-1]]
         if self.numeric[0] == 0 and kinds[0] is Kind.WORD and not is_full and self.header is None:
@@ -294,6 +296,10 @@ def _names(rows: list[list[Any]], name_row: int, beside: list[int]) -> Row:
 def has_own_header(grid: Grid, surely: bool) -> bool:
     """Words over numbers are surely a header, as is a word that stands alone over repeated ones."""
     top, below = grid[0], grid[1 : SEARCH_ROWS + 1]
+    if any(
+        is_quarter(cell) and is_number(row[j]) for row in below[:1] for j, cell in enumerate(top)
+    ):
+        return True
     if not any(map(is_word, top)) or any(map(is_number, top)):
         return False
     for j, cell in enumerate(top):
