@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from xlregress.core.forecasting.ahead import Forecast, Season
 from xlregress.core.forecasting.holdout import Holdout
 from xlregress.core.numerics.distributions import t_critical
+from xlregress.results.findings.sentences import figure
 from xlregress.sheet.time.predictors import Term
 from xlregress.sheet.time.series import Series
 from xlregress.vocabulary.phrases import count, percent
