@@ -39,7 +39,8 @@ def sandwich(
         detail = f'allow for {clusters:,} clusters of "{settings.cluster}"'
     elif kind == "newey-west":
         lags = int(4 * (rows / 100) ** (2 / 9)) if settings.lags is None else settings.lags
-        meat, detail = _newey_west(scores, lags), f"are Newey-West's, with lags={lags}"
+        meat = _newey_west(scores[:, sample.in_time], lags)
+        detail = f"are Newey-West's, with lags={lags}"
     else:
         meat = scores @ scores.T * (rows / df if kind == "HC1" else 1.0)
         detail = f"are robust to unequal variance ({kind})"

@@ -9,8 +9,9 @@ from xlregress.core.fitting.fit import Fit
 from xlregress.core.fitting.ties import SHARE_OF_SIZE
 from xlregress.core.model.design import Design
 from xlregress.core.model.table import Table
-from xlregress.core.numerics.arrays import Array, Mask, all_finite
+from xlregress.core.numerics.arrays import Array, Mask, all_finite, row_norms
 from xlregress.core.numerics.distributions import t_critical
+from xlregress.vocabulary.fields import Field
 
 
 class Prediction(NamedTuple):
@@ -18,6 +19,7 @@ class Prediction(NamedTuple):
     means: Array  # on the fitted scale, as are the errors
     mean_errors: Array
     weights: Array | float = 1.0  # of a new observation
+    unforeseen: Array | float = 1.0  # the share of sigma that the last error does not foretell
 
     @property
     def values(self) -> Array:
@@ -26,7 +28,8 @@ class Prediction(NamedTuple):
     @property
     def errors(self) -> Array:
         """The standard error of one new observation."""
-        return np.hypot(self.mean_errors, self.fit.estimate.sigma / np.sqrt(self.weights))
+        own = self.fit.estimate.sigma * self.unforeseen / np.sqrt(self.weights)
+        return np.hypot(self.mean_errors, own)
 
     def limits(self, level: float, *, of_mean: bool = False) -> tuple[Array, Array]:
         errors = self.mean_errors if of_mean else self.errors
@@ -52,6 +55,29 @@ def predict(fit: Fit, points: Table) -> Prediction:
         means = np.where(unknown, np.nan, prediction.means)
         return Prediction(fit, means, np.where(unknown, np.nan, prediction.mean_errors))
     return prediction
+
+
+def error_persistence(fit: Fit) -> float:
+    """The share of each error that passes to the next; 0 where errors are independent."""
+    extras = fit.estimate.extras
+    return float(np.nan_to_num(extras.get(Field.RHO, 0.0))) if extras else 0.0
+
+
+def carried_forward(prediction: Prediction, points: Table, horizons: Array) -> Prediction:
+    """With what is left of the last error after so many periods; none where that is NaN."""
+    fit, means, errors = prediction.fit, prediction.means.copy(), prediction.mean_errors.copy()
+    coordinates = fit.estimate.coordinates
+    ahead = np.flatnonzero(np.isfinite(horizons) & np.isfinite(means))
+    if coordinates is None or coordinates.root is None or not len(ahead):
+        return prediction
+    left, last = np.zeros(len(means)), int(fit.sample.moments.argmax())
+    left[ahead] = error_persistence(fit) ** horizons[ahead]
+    means += left * fit.estimate.residuals[last]
+    # The last residual rests on the same coefficients, so part of their error cancels.
+    rows = coordinates.basis.evaluate(_inputs(fit, points).take(ahead))[1]
+    rows = rows - left[ahead, None] * coordinates.basis.coordinates[last]
+    errors[ahead] = row_norms(rows @ coordinates.root)
+    return prediction._replace(means=means, mean_errors=errors, unforeseen=np.sqrt(1 - left**2))
 
 
 def surface(fit: Fit, points: Table) -> Prediction:

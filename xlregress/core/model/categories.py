@@ -13,8 +13,8 @@ from xlregress.core.model.expression import (
     Number,
     Variable,
     number_text,
-    quoted,
     render,
+    spelt_leaf,
     text_literal,
 )
 from xlregress.core.model.specification import Model
@@ -129,5 +129,5 @@ def _refuse_arithmetic(model: Model, sample: Sample) -> None:
                 level = text_literal(sample.x.levels[node.name][0])
                 raise RegressionError(
                     f'{render(factor)} needs numbers, but "{node.name}" holds categories. Use it '
-                    f"alone, multiply a column by it, or test it: ({quoted(node.column)}={level})."
+                    f"alone, multiply a column by it, or test it: ({spelt_leaf(node)}={level})."
                 )

@@ -31,14 +31,20 @@ class Label(Number):
 
 @dataclass(frozen=True, slots=True)
 class Variable:
-    """A column of the data, `lag` rows further up."""
+    """A column of the data, or a part of its dates, `lag` rows earlier."""
 
     column: str
     lag: int = 0
+    part: str = ""  # one of DATE_PARTS
 
     @property
     def name(self) -> str:
-        return f"LAG({self.column}, {self.lag})" if self.lag else self.column
+        return self.around(self.column) if self.lag or self.part else self.column
+
+    def around(self, column: str) -> str:
+        """As a term, given the column's spelling."""
+        text = f"{self.part}({column})" if self.part else column
+        return f"LAG({text}, {self.lag})" if self.lag else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +92,8 @@ FUNCTIONS: Mapping[str, tuple[Callable[..., Any], int, int]] = {
     "MAX": (_extreme(np.greater), 2, 30),
     "MIN": (_extreme(np.less), 2, 30),
     "IF": (lambda test, a, b: np.where(np.real(test) != 0, a, b), 3, 3),
+    # It is typed and shown with one argument. The second is the same, a row earlier.
+    "DIFF": (np.subtract, 2, 2),
 }
 # Symbol: (function, precedence). As in Excel, a leading minus binds tighter than a power.
 OPERATORS: Mapping[str, tuple[Callable[..., Any], int]] = {
@@ -104,6 +112,7 @@ OPERATORS: Mapping[str, tuple[Callable[..., Any], int]] = {
 }
 
 CATEGORY_TESTS = ("=", "<>", "EXACT")
+DATE_PARTS = ("YEAR", "QUARTER", "MONTH", "WEEKDAY")
 
 
 def evaluate(expression: Expression, value_of: Callable[[Variable | Parameter], Any]) -> Any:
@@ -148,9 +157,15 @@ def quoted(name: str) -> str:
 
 def spelt_leaf(leaf: Variable | Parameter) -> str:
     """As it is typed in a model."""
-    if isinstance(leaf, Variable) and leaf.lag:
-        return f"LAG({quoted(leaf.column)}, {leaf.lag})"
-    return quoted(leaf.name)
+    return leaf.around(quoted(leaf.column)) if isinstance(leaf, Variable) else quoted(leaf.name)
+
+
+def with_subtractions(expression: Expression) -> Expression:
+    """With each DIFF written out, as a cell needs it."""
+    if not isinstance(expression, Call):
+        return expression
+    function = "-" if expression.function == "DIFF" else expression.function
+    return Call(function, tuple(map(with_subtractions, expression.arguments)))
 
 
 def text_literal(text: str) -> str:
@@ -170,7 +185,8 @@ def render(
     if isinstance(expression, Label):
         return text_literal(expression.text) if expression.is_text else expression.text
     if isinstance(expression, Call) and expression.function not in OPERATORS:
-        return f"{expression.function}({', '.join(render(a, spell) for a in expression.arguments)})"
+        shown = expression.arguments[: 1 if expression.function == "DIFF" else None]
+        return f"{expression.function}({', '.join(render(a, spell) for a in shown)})"
     if not isinstance(expression, Call):
         text = (
             number_text(expression.value) if isinstance(expression, Number) else spell(expression)

@@ -29,6 +29,7 @@ class Model:
     # Which coefficients are reported as e^b, so that they are those of y = a·e^(bx) or a·b^x.
     exponentiated: Literal["none", "first", "all"] = "none"
     exposure: Variable | None = None  # it multiplies the fit, and has no coefficient
+    diff_y: bool = False  # it explains the change in y, which the sample then holds as its y
 
     @property
     def exponentiated_terms(self) -> slice:

@@ -50,6 +50,17 @@ class Sample(NamedTuple):
     y_name: str = "y"
     rows: Indices | None = None  # where each stood among those given; None if all were kept
     origin: Origin = Origin()
+    periods: Indices | None = None  # each one's place in time; None if that is its position
+
+    @property
+    def moments(self) -> Indices:
+        """When each was. A dropped row leaves a gap."""
+        return self.positions if self.periods is None else self.periods
+
+    @property
+    def in_time(self) -> Indices | slice:
+        """The observations from first to last."""
+        return slice(None) if self.periods is None else np.argsort(self.periods, kind="stable")
 
     @property
     def positions(self) -> Indices:
@@ -60,6 +71,6 @@ class Sample(NamedTuple):
 
     def take(self, rows: Indices | slice) -> "Sample":
         weights = None if self.weights is None else self.weights[rows]
-        return Sample(
-            self.y[rows], self.x.take(rows), weights, self.y_name, self.positions[rows], self.origin
-        )
+        periods = None if self.periods is None else self.periods[rows]
+        x, positions = self.x.take(rows), self.positions[rows]
+        return Sample(self.y[rows], x, weights, self.y_name, positions, self.origin, periods)

@@ -13,6 +13,7 @@ from xlregress.core.model.domain import values_of
 from xlregress.core.model.expression import (
     Call,
     Expression,
+    Label,
     Number,
     Parameter,
     Variable,
@@ -22,6 +23,7 @@ from xlregress.core.model.expression import (
     render,
     spelt_leaf,
     text_literal,
+    with_subtractions,
 )
 from xlregress.core.model.specification import as_power
 from xlregress.core.model.terms import DesignColumn
@@ -32,12 +34,22 @@ from xlregress.vocabulary.phrases import listing
 EXCEL_DIGITS = 15
 _FAITHFUL = 1e-6  # how far a printed equation may stray from the fit, in standard deviations of y
 Spell = Callable[[Variable | Parameter], str]
+# As a cell works them out. The categories count from 1.
+_DATE_PARTS = {
+    "": "{}",
+    "YEAR": "YEAR({})",
+    "QUARTER": "ROUNDUP(MONTH({})/3, 0)",
+    "MONTH": "MONTH({})",
+    "WEEKDAY": "WEEKDAY({}, 2)",
+}
 
 
 def equation_text(fit: Fit) -> str | None:
     """None for a method that has no equation."""
     right = _right_side(fit, spelt_leaf, None)
-    return right and f"{quoted(fit.sample.y_name)} = {right}"
+    y = fit.sample.y_name
+    left = f"DIFF({quoted(y[len('DIFF(') : -1])})" if fit.model.diff_y else quoted(y)
+    return right and f"{left} = {right}"
 
 
 def excel_formula(fit: Fit, x_names: Sequence[str], cells: Sequence[str]) -> str | None:
@@ -47,7 +59,7 @@ def excel_formula(fit: Fit, x_names: Sequence[str], cells: Sequence[str]) -> str
     """
     places = {name: j for j, name in enumerate(x_names)}
     used = sorted(fit.model.inputs, key=lambda v: (places.get(v.column, len(places)), v.lag))
-    inputs = [variable.name for variable in used]
+    inputs = list(dict.fromkeys(map(_cell_name, used)))
     names = x_names if len(cells) == len(x_names) and set(inputs) <= set(x_names) else inputs
     if cells and len(cells) != len(names):
         raise RegressionError(f"cells must give one cell for each of: {listing(inputs, 20)}.")
@@ -57,8 +69,14 @@ def excel_formula(fit: Fit, x_names: Sequence[str], cells: Sequence[str]) -> str
             "Two headers differ only in signs that an Excel name cannot hold. Add the option "
             f"cells, with one cell for each of: {listing(inputs, 20)}."
         )
-    right = _right_side(fit, lambda leaf: spelt[leaf.name], EXCEL_DIGITS)
+    terms = {v.name: _DATE_PARTS[v.part].format(spelt[_cell_name(v)]) for v in used}
+    right = _right_side(fit, lambda leaf: terms[leaf.name], EXCEL_DIGITS)
     return right and f"={right}"
+
+
+def _cell_name(variable: Variable) -> str:
+    """Every part of a date reads the same cell."""
+    return Variable(variable.column, variable.lag).name
 
 
 def _excel_name(header: str) -> str:
@@ -88,7 +106,8 @@ def _right_side(fit: Fit, spell: Spell, digits: int | None) -> str | None:
         centres, largest = design.centres, _largest_values(design, fit, centred=True)
         values = estimate.coordinates.centred_coefficients()
     names = [""] * design.intercept
-    names += [_column_text(c, design, centres.get(j), spell) for j, c in enumerate(design.columns)]
+    for j, column in enumerate(design.columns):
+        names.append(_column_text(column, design, centres.get(j), spell))
     if fit.model.exponentiated != "none" and np.nanmax(np.abs(values)) < 700:
         return _curve(fit, values, names, digits or _digits(values, largest, tolerance, fit), spell)
     text = _sum(values, names, digits or _digits(values, largest, tolerance))
@@ -136,18 +155,35 @@ def _column_text(column: DesignColumn, design: Design, centre: float | None, spe
         base, power = as_power(factors[0])
         shifted = Call("-" if centre > 0 else "+", (base, Number(abs(centre))))
         factors = (Call("^", (shifted, Number(power))),)
+    in_cell = spell is not spelt_leaf
+    if in_cell:
+        factors = tuple(_for_cell(with_subtractions(f), design) for f in factors)
     parts = [render(factor, spell, within=2) for factor in factors]
     for name, code in column.categories:
         variable = next(v for v in design.model.inputs if v.name == name)
         level = design.codings[name].levels[code]
         is_numeric = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?|TRUE|FALSE", level)
         value = level if is_numeric else text_literal(level)
+        if in_cell and variable.part:
+            value = str(code + 1)
         twins = sum(level_key(other) == level_key(level) for other in design.codings[name].levels)
         # A spreadsheet's = ignores letter case.
         parts.append(
             f"EXACT({spell(variable)}, {value})" if twins > 1 else f"({spell(variable)}={value})"
         )
     return "*".join(parts)
+
+
+def _for_cell(node: Expression, design: Design) -> Expression:
+    """With a test such as MONTH(d)="March" made one of the month's number."""
+    if not isinstance(node, Call) or not node.arguments:
+        return node
+    first, last = node.arguments[0], node.arguments[-1]
+    if isinstance(first, Variable) and first.part and isinstance(last, Label) and last.is_text:
+        keys = [level_key(level) for level in design.codings[first.name].levels]
+        number = Number(keys.index(level_key(last.text)) + 1.0)
+        return Call("<>" if node.function == "<>" else "=", (first, number))
+    return Call(node.function, tuple(_for_cell(argument, design) for argument in node.arguments))
 
 
 def _sum(values: Array, names: Sequence[str], digits: int) -> str:

@@ -10,6 +10,7 @@ from xlregress.sheet.cells.conversion import cells_of
 from xlregress.sheet.cells.grids import is_word
 from xlregress.sheet.cells.kinds import is_date
 from xlregress.sheet.data.analysis import Analysis
+from xlregress.sheet.data.sequence import as_times
 from xlregress.vocabulary.errors import RegressionError
 
 # The whole name, bar a unit: "Reaction time" and "Years of service" are measurements.
@@ -33,7 +34,7 @@ _DATE_STEPS = ((1, 4), (7, 7), (14, 14), (28, 31), (89, 92), (365, 366))
 
 class Timing(NamedTuple):
     order: Indices | None = None  # the rows from first to last; None if they stand so already
-    column: str = ""  # the one that the user named
+    column: str = ""  # the one that gives the order
     has_gaps: bool = False
 
 
@@ -47,10 +48,13 @@ def timing(analysis: Analysis) -> Timing | None:
         in_order = (steps >= 0).all() or (steps <= 0).all()
         order = None if in_order else np.argsort(times, kind="stable")
         return Timing(order, name, bool(np.isnan(times).any()))
+    if analysis.prepared.time is not None and fit.sample.periods is not None:
+        return Timing(np.argsort(fit.sample.periods), analysis.prepared.time)
     is_series = (
         x.role == "count"
         or fit.settings.se == "newey-west"
         or fit.settings.method == "ar1"
+        or fit.model.diff_y
         or any(variable.lag for variable in fit.model.inputs)
         or any(_tells_time(analysis, name) for name in x.names)
     )
@@ -58,13 +62,9 @@ def timing(analysis: Analysis) -> Timing | None:
 
 
 def _times(analysis: Analysis, name: str) -> Array:
-    """For the fitted rows. Labels, such as Jan and Feb, count in the order they first appear."""
+    """For the fitted rows."""
     values = analysis.dataset.x.values(name)
-    times = values.numbers[analysis.fit.sample.positions]
-    if values.levels is None:
-        return times
-    _, first, codes = np.unique(times, return_index=True, return_inverse=True)
-    return np.where(np.isnan(times), np.nan, first.argsort().argsort()[codes])
+    return as_times(values._replace(numbers=values.numbers[analysis.fit.sample.positions]))
 
 
 def _tells_time(analysis: Analysis, name: str) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from xlregress.core.fitting.response import Topic
 from xlregress.core.inference.influence import influence
 from xlregress.core.inference.new_limits import new_limits
-from xlregress.core.inference.prediction import extrapolated
+from xlregress.core.inference.prediction import error_persistence, extrapolated
 from xlregress.results.outcomes.rows import influence_columns
 from xlregress.results.table import ResultColumn, ResultTable, lined_up
 from xlregress.sheet.data.analysis import Analysis
@@ -15,6 +15,14 @@ from xlregress.vocabulary.messages import Message
 
 _NO_FORECAST = Message(
     "A forecast is {undefined} where new_x is missing or outside what the model allows."
+)
+_CARRIED = (
+    "Forecasts of later periods carry the last error forward. Other points follow the equation "
+    "alone."
+)
+_NOT_CARRIED = (
+    "Forecasts follow the equation alone. To carry the last error forward, give x and new_x a "
+    "column of evenly spaced times, and name it in the option time."
 )
 
 
@@ -49,6 +57,8 @@ def forecasts(analysis: Analysis, points: NewPoints) -> ResultTable:
     if unknown.any() and not points.notes:
         notes += (_NO_FORECAST,)
     notes += fit.response.caveats(Topic.FORECASTS)
+    if error_persistence(fit):
+        notes += (_NOT_CARRIED if points.horizons is None else _CARRIED,)
     errors = prediction.errors
     if fit.estimate.likelihood:
         errors = prediction.mean_errors * fit.response.inverse_link_slope(prediction.means)

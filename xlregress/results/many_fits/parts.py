@@ -121,7 +121,7 @@ def by_group(dataset: Dataset, model: str, options: Options) -> ResultTable:
     values = column.values(name, categorical=True)
     codes, levels, _, notes = outline_settled(values, y, column.source(name), options.missing)
     dataset = dataset._replace(x=dataset.x.without(own_column(dataset.x, column)))
-    prepared = prepare(dataset, [model], options, needed=codes)
+    prepared = prepare(dataset, [model], options, needed=codes, groups=codes)
     present, groups, sizes = np.unique(
         codes[prepared.sample.positions], return_inverse=True, return_counts=True
     )
@@ -129,8 +129,6 @@ def by_group(dataset: Dataset, model: str, options: Options) -> ResultTable:
     results.notes += notes
     parts = np.split(np.argsort(groups, kind="stable"), np.cumsum(sizes)[:-1])
     results.fit_each(range(len(parts)), parts, len(groups))
-    if any(variable.lag for variable in results.model.inputs):
-        results.notes += ("LAG reads the row above, also where that belongs to another group.",)
     return results.table(Field.GROUP, sizes)
 
 

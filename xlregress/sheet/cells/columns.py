@@ -1,7 +1,7 @@
 """Named columns of cells, each converted only if it is used."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from xlregress.core.model.expression import Variable
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array, Indices, all_finite
+from xlregress.sheet.cells.calendar import date_part
 from xlregress.sheet.cells.conversion import convert, without_codes
 from xlregress.sheet.cells.grids import column_names, name_key, ragged
 from xlregress.sheet.cells.levels import categories
@@ -163,16 +164,22 @@ def match_column(typed: str, names: Sequence[str]) -> str | None:
     return numbered.get(key)
 
 
-def assemble(variables: Sequence[Variable], read: dict[str, Values], size: int) -> Table:
-    """The table of these variables, with lags taken."""
+def assemble(
+    variables: Sequence[Variable],
+    read: dict[str, Values],
+    size: int,
+    earlier: Callable[[Array, int], Array] | None = None,
+) -> Table:
+    """The table of these variables. Those with a lag need `earlier`, which takes it."""
     matrix = np.empty((len(variables), size))
     levels, flags = {}, set()
     for row, variable in zip(matrix, variables, strict=True):
-        numbers, labels, is_flag, _ = read[variable.column]
-        lag = min(variable.lag, size)
-        if lag:
-            row[:lag] = np.nan
-        row[lag:] = numbers[: size - lag]
+        values = read[variable.column]
+        numbers, labels, is_flag, _ = date_part(values, variable.part) if variable.part else values
+        if variable.lag:
+            assert earlier is not None
+            numbers = earlier(numbers[:size], variable.lag)
+        row[:] = numbers[:size]
         if labels is not None:
             levels[variable.name] = labels
         if is_flag:

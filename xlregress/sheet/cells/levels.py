@@ -8,6 +8,7 @@ import numpy as np
 
 from xlregress.core.model.categories import cased_key, level_key
 from xlregress.core.numerics.arrays import Array, Indices
+from xlregress.sheet.cells.calendar import calendar_order
 from xlregress.sheet.cells.grids import is_missing, label_text, name_key
 from xlregress.sheet.cells.packing import RawColumn
 from xlregress.sheet.cells.source import Source, Values
@@ -23,7 +24,7 @@ _REGIONS = frozenset({"EU", "EMEA", "APAC", "LATAM", "ROW", "APJ", "MEA", "OC"})
 
 
 def categories(column: RawColumn | Array, source: Source) -> Values:
-    """Each distinct value as a level, in sorted order with numbers first."""
+    """Each distinct value as a level, in calendar order, or else sorted with numbers first."""
     if isinstance(column, np.ndarray):
         values, codes = np.unique(column, return_inverse=True)
         distinct: list[Any] = values.tolist()
@@ -37,7 +38,7 @@ def categories(column: RawColumn | Array, source: Source) -> Values:
     keeps_case = bool(varied) and _case_matters(varied, len(spellings), source)
     key_of = cased_key if keeps_case else level_key
     names = {key_of(label): label for label in reversed(labels) if label}
-    order = sorted(names, key=_level_order)
+    order = calendar_order(names) or sorted(names, key=_level_order)
     rank = {key: float(place) for place, key in enumerate(order)}
     numbers = np.array([rank[key_of(label)] if label else math.nan for label in labels])
     notes: tuple[Text, ...] = ()

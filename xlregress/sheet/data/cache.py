@@ -50,4 +50,5 @@ def clear() -> None:
 
 def _same_values(a: Sample, b: Sample) -> bool:
     pairs = ((a.y, b.y), (a.x.matrix, b.x.matrix), (a.weights, b.weights), (a.rows, b.rows))
-    return all(p is q or np.array_equal(p, q) for p, q in pairs)  # type: ignore[arg-type]
+    every = (*pairs, (a.periods, b.periods))
+    return all(p is q or np.array_equal(p, q) for p, q in every)  # type: ignore[arg-type]

@@ -31,15 +31,15 @@ class Gaps(NamedTuple):
 
 
 def find_gaps(sample: Sample, incomplete: Mask, lags: int, options: Options) -> Gaps:
-    """`sample` still has all its rows. The first `lags` of them have nothing to look back on."""
+    """`sample` still has all its rows. The first `lags` periods have nothing to look back on."""
     rows, origin = np.flatnonzero(incomplete), sample.origin
     columns = {sample.y_name: sample.y} | dict(zip(sample.x.names, sample.x.matrix.T, strict=True))
     by_column = {name: lack for name, v in columns.items() if (lack := np.isnan(v[rows])).any()}
     unexplained = ~np.logical_or.reduce([np.zeros(len(rows), bool), *by_column.values()])
     if unexplained.any():
         by_column["weight or group"] = unexplained
-    if options.missing == "error" and rows[-1] >= lags:
-        first = int(np.argmax(rows >= lags))
+    if options.missing == "error" and (unexcused := sample.moments[rows] >= lags).any():
+        first = int(unexcused.argmax())
         raise RegressionError(
             Message(
                 "{row} has no value for {name}. Fill it in, or remove missing=error to leave such "

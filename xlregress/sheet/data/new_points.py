@@ -6,12 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.inference.prediction import Prediction, Unsupported, predict, unsupported
+from xlregress.core.inference.prediction import (
+    Prediction,
+    Unsupported,
+    carried_forward,
+    error_persistence,
+    predict,
+    unsupported,
+)
 from xlregress.core.model.categories import cased_key, level_key
 from xlregress.core.model.domain import values_of
 from xlregress.core.model.expression import Variable, variables
 from xlregress.core.model.table import Table
 from xlregress.core.numerics.arrays import Array
+from xlregress.sheet.cells.calendar import require_dates
 from xlregress.sheet.cells.columns import Columns, assemble, match_column
 from xlregress.sheet.cells.grids import (
     as_grid,
@@ -26,6 +34,8 @@ from xlregress.sheet.cells.levels import categories
 from xlregress.sheet.cells.source import Values
 from xlregress.sheet.cells.values import Cells, Grid
 from xlregress.sheet.data.analysis import Analysis
+from xlregress.sheet.data.horizons import horizons
+from xlregress.sheet.data.sequence import AS_THEY_STAND, succession_by
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.messages import Message, Text
 from xlregress.vocabulary.phrases import count, listing, quote
@@ -39,6 +49,7 @@ class NewPoints(NamedTuple):
     notes: tuple[Text, ...]
     across: bool = False  # the points were given along a row
     selected: int = 0  # points in the range, its empty tail included
+    horizons: Array | None = None  # periods past the last row, where its error is carried forward
 
 
 def read_new_points(analysis: Analysis, cells: Cells) -> NewPoints:
@@ -69,15 +80,46 @@ def match_points(analysis: Analysis, new: Columns) -> NewPoints:
         name = source.get(variable.column)
         if name is None:
             read[variable.column] = Values(np.full(new.size, np.nan))
-        elif variable.name in sample.x.levels:
+        elif variable.name in sample.x.levels and not variable.part:
             read[variable.column] = _recoded(new, name, variable, sample.x, notes)
         else:
             read[variable.column] = Values(new.numbers(name))
+    for variable in (v for v in wanted if v.part and v.column in source):
+        require_dates(read[variable.column], new.source(source[variable.column]), variable.part)
+    succession = AS_THEY_STAND
     if any(variable.lag for variable in inputs):
-        notes.append("LAG reads the rows above in new_x, so its first rows have no forecast.")
-    table = assemble(wanted, read, new.size)
+        time, is_asked = source.get(analysis.prepared.time or ""), bool(analysis.options.time)
+        succession = succession_by(new, time, np.zeros(new.size, bool), None, is_asked)
+        notes.append(
+            "LAG and DIFF read the earlier rows of new_x, so its earliest have no forecast."
+            if succession.is_reordered
+            else "LAG and DIFF read the rows above in new_x, so its first rows have no forecast."
+        )
+    table = assemble(wanted, read, new.size, succession.earlier)
+    for variable in (v for v in inputs if v.part and v.name in table.levels):
+        notes += _blank_unseen(table, variable.name, sample.x)
     notes += map(_why_unsupported, unsupported(analysis.fit, table)[:MOST_REASONS])
-    return NewPoints(table, tuple(notes))
+    if not error_persistence(analysis.fit):
+        return NewPoints(table, tuple(notes))
+    ahead = horizons(analysis, new, source)
+    return NewPoints(table, tuple(notes), horizons=ahead)
+
+
+def _blank_unseen(table: Table, name: str, data: Table) -> list[Text]:
+    """A month that the data lacks would otherwise pass for the baseline."""
+    codes = table.column(name)
+    unseen = ~np.isin(codes, data.present(name)) & ~np.isnan(codes)
+    levels = [quote(table.levels[name][int(code)]) for code in np.unique(codes[unseen])]
+    codes[unseen] = np.nan
+    return [_not_in_data(name, levels)] if levels else []
+
+
+def _not_in_data(name: str, levels: Sequence[str]) -> Message:
+    return Message(
+        "The data has no {name} {levels}: that is {undefined}.",
+        name=name,
+        levels=listing(levels, last="or"),
+    )
 
 
 def _why_unsupported(found: Unsupported) -> Message:
@@ -101,6 +143,8 @@ def _why_unsupported(found: Unsupported) -> Message:
 
 def forecast(analysis: Analysis, points: NewPoints) -> Prediction:
     prediction = predict(analysis.fit, points.table)
+    if points.horizons is not None:
+        prediction = carried_forward(prediction, points.table, points.horizons)
     return prediction._replace(weights=new_weights(analysis, points.table, prediction.values))
 
 
@@ -197,12 +241,6 @@ def _recoded(new: Columns, name: str, variable: Variable, data: Table, notes: li
         if code != code and not is_missing(t)
     ]
     if unseen:
-        notes.append(
-            Message(
-                "The data has no {name} {levels}: that is {undefined}.",
-                name=variable.column,
-                levels=listing(unseen, last="or"),
-            )
-        )
+        notes.append(_not_in_data(variable.column, unseen))
     codes = np.array([*found, np.nan])
     return Values(codes[np.nan_to_num(values.numbers, nan=-1).astype(np.intp)], levels)

@@ -15,12 +15,14 @@ from xlregress.core.model.settings import DEFAULTS, Settings
 from xlregress.core.model.specification import Model
 from xlregress.core.model.table import Sample, Table
 from xlregress.core.numerics.arrays import Array, Mask, all_finite
+from xlregress.sheet.cells.calendar import require_dates
 from xlregress.sheet.cells.columns import Columns, assemble
 from xlregress.sheet.cells.source import Values
 from xlregress.sheet.cells.suspects import question_suspects
 from xlregress.sheet.data.dataset import Dataset, one_column
 from xlregress.sheet.data.gaps import Gaps, find_gaps, left_out
 from xlregress.sheet.data.outcomes import as_shares, is_binary_method, read_outcome
+from xlregress.sheet.data.sequence import AS_THEY_STAND, Succession, find_succession
 from xlregress.sheet.language.models import read_model
 from xlregress.sheet.language.options import Options
 from xlregress.sheet.locate.outline import outline_settled
@@ -28,7 +30,7 @@ from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.messages import Message, Text
 from xlregress.vocabulary.phrases import listing
 
-_NAME = attrgetter("name")
+_NAME, _LAG = attrgetter("name"), attrgetter("lag")
 
 
 class Prepared(NamedTuple):
@@ -40,12 +42,17 @@ class Prepared(NamedTuple):
     whole: Sample  # before incomplete rows were dropped
     gaps: Gaps | None
     notes: tuple[Text, ...]
+    time: str | None = None  # the column that ordered the rows, for a fit that depends on that
 
 
 def prepare(
-    dataset: Dataset, texts: Sequence[str], options: Options, needed: Array | None = None
+    dataset: Dataset,
+    texts: Sequence[str],
+    options: Options,
+    needed: Array | None = None,
+    groups: Array | None = None,
 ) -> Prepared:
-    """Rows where `needed` is NaN are dropped as well."""
+    """Rows where `needed` is NaN are dropped as well. Each of `groups` is its own series."""
     x, y_name, notes = dataset.x, dataset.y_name, dataset.reading.notes()
     settings = options.settings if options.settings is DEFAULTS else _spelt(options.settings, x)
     y, settings, y_notes = read_outcome(dataset, settings, options.is_method_given)
@@ -60,17 +67,26 @@ def prepare(
 
     given = dataset.weights
     weights = one_column(given) if isinstance(given, Columns) else None
-    table, read_notes = _table(x, wanted, y, options, settings)
-    whole = Sample(y, table, weights, y_name, None, dataset.y.origin)
+    diff_y = _explains_changes(specs, settings)
+    lags, succession = max(diff_y, *map(_LAG, wanted)), AS_THEY_STAND
+    if lags or settings.method == "ar1" or settings.se == "newey-west":
+        succession = find_succession(x, options.time, ~np.isnan(y), groups)
+        if succession.is_reordered and options.time is None:
+            notes += (f'Earlier and later follow the dates in "{succession.time}".',)
+    table, read_notes = _table(x, wanted, y, options, settings, succession)
+    whole = Sample(y, table, weights, y_name, None, dataset.y.origin, succession.periods)
     if x.rules.asks or dataset.y.rules.asks:
         _question_numbers(dataset, whole)
+    if diff_y:
+        whole = whole._replace(y=y - succession.earlier(y, 1), y_name=f"DIFF({y_name})")
+        notes += (f"Fitted values and forecasts are changes in {y_name}, not its level.",)
     sample, incomplete = _complete(whole, needed)
     gaps = None
     notes += y_notes + read_notes
     if incomplete is not None:
         if table.matrix is x.matrix:  # taken as given, so not yet checked for infinities
             x.read()
-        gaps = find_gaps(whole, incomplete, max(variable.lag for variable in wanted), options)
+        gaps = find_gaps(whole, incomplete, lags, options)
         notes += (gaps.note(),)
     for name in filter(None, (settings.trials, settings.exposure)):
         if name in table.levels:
@@ -88,7 +104,20 @@ def prepare(
     if settings.exposure:
         models = [_exposed(model, settings.exposure) for model in models]
     rows = max(dataset.reading.end - dataset.reading.start, len(y))
-    return Prepared(sample, models, settings, formula, rows - len(sample.y), whole, gaps, notes)
+    dropped = rows - len(sample.y)
+    return Prepared(sample, models, settings, formula, dropped, whole, gaps, notes, succession.time)
+
+
+def _explains_changes(specs: Sequence[Model | str], settings: Settings) -> bool:
+    kinds = {not isinstance(spec, str) and spec.diff_y for spec in specs}
+    if len(kinds) > 1:
+        raise RegressionError(
+            "A model of DIFF(y) cannot be compared with a model of y. Start each with DIFF(y) ~, "
+            "or none."
+        )
+    if True in kinds and is_binary_method(settings):
+        raise RegressionError("A yes or no has no DIFF. Write y on the left side of the model.")
+    return True in kinds
 
 
 @lru_cache(maxsize=64)
@@ -140,7 +169,12 @@ def _columns_used(
 
 
 def _table(
-    x: Columns, wanted: tuple[Variable, ...], y: Array, options: Options, settings: Settings
+    x: Columns,
+    wanted: tuple[Variable, ...],
+    y: Array,
+    options: Options,
+    settings: Settings,
+    succession: Succession,
 ) -> tuple[Table, tuple[Text, ...]]:
     categorical = [settings.cluster] if settings.cluster else []
     for name in options.categorical:
@@ -155,7 +189,10 @@ def _table(
         else:
             read[name] = Values(y)
     notes = tuple(note for values in read.values() for note in values.notes)
-    return assemble(wanted, read, len(y)), notes
+    for variable in wanted:
+        if variable.part:
+            require_dates(read[variable.column], x.source(variable.column), variable.part)
+    return assemble(wanted, read, len(y), succession.earlier), notes
 
 
 def _question_numbers(dataset: Dataset, sample: Sample) -> None:

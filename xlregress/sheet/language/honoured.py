@@ -12,7 +12,7 @@ from xlregress.vocabulary.phrases import listing
 
 PRESENTING = frozenset({"show", "notes"})
 READING = PRESENTING | {"labels", "missing", "totals", "gaps", "case", "categorical"}
-FITTING = READING | {name.rstrip("_") for name in Settings._fields}
+FITTING = READING | {"time"} | {name.rstrip("_") for name in Settings._fields}
 
 
 def unheeded(options: Options, honoured: Collection[str]) -> tuple[Text, ...]:

@@ -190,7 +190,10 @@ OPTIONS: dict[str, tuple[Reader, str]] = {
     "trials": (NAME, "The column of x with each row's number of trials; y then counts the events."),
     "exposure": (NAME, "The column of x with the time or size that each count arose from."),
     "cutoff": (SHARE, "The probability from which a row is called a yes. Default 0.5."),
-    "time": (NAME, "The column of x that gives the order in time, for the check of independence."),
+    "time": (
+        NAME,
+        "The column of x that orders the rows for LAG, DIFF, ar1, newey-west and checks.",
+    ),
     "season": (COUNTING, "REGAHEAD, REGSEASON: the rows in a cycle, as 12 for months. 1 is none."),
     "holdout": (COUNTING, "REGVALIDATE, REGAHEAD: how many last rows to hold back and predict."),
     "folds": (

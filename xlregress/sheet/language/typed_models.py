@@ -1,11 +1,13 @@
 """Typed terms, equations and weights, with their names looked up among the columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, combinations
 from typing import NamedTuple
 
 from xlregress.core.model.expression import (
     CATEGORY_TESTS,
+    DATE_PARTS,
     FUNCTIONS,
     OPERATORS,
     Call,
@@ -19,6 +21,7 @@ from xlregress.core.model.expression import (
     spelt_leaf,
     variables,
     walk,
+    with_subtractions,
 )
 from xlregress.core.model.specification import Model, Term
 from xlregress.sheet.cells.columns import match_column
@@ -34,6 +37,7 @@ from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.phrases import quote, suggestion
 
 MOST_PARAMETERS = 50
+_MOST_DIFFS = 4
 _MOST_CROSSED = 5  # factors, for which a question spells out every lower product
 _LONGEST_OFFER = 400  # characters, past which a question shows only the terms in doubt
 _TRUTHS = {"true": Label(1.0, "TRUE", is_text=False), "false": Label(0.0, "FALSE", is_text=False)}
@@ -60,9 +64,11 @@ def typed_model(text: str, scope: Scope) -> Model:
     left, sign, right = parse(text)
     if sign == "=" and isinstance(right, Label):
         raise RegressionError(f"A test needs brackets to be a term. Write ({text[:60]}).")
-    log_y = left is not None and _is_log_of_y(left, scope)
+    diff_y = left is not None and _is_change_in_y(left, scope)
+    log_y = left is not None and not diff_y and _is_log_of_y(left, scope)
     if sign == "=":
-        model = Model(text, equation=_Resolver(scope, {}).resolve_whole(right), log_y=log_y)
+        equation = with_subtractions(_Resolver(scope, {}).resolve_whole(right))
+        model = Model(text, equation=equation, log_y=log_y)
         _check_equation(model)
     else:
         resolver = _Resolver(scope, None)
@@ -74,8 +80,10 @@ def typed_model(text: str, scope: Scope) -> Model:
             "LAG(y, 1) is its value in the row above."
         )
     if sign == "~":
-        _ask_if_r_differs(_summands(right), scope, log_y)
-    return model
+        y = quoted(scope.y_name)
+        shown = f"DIFF({y})" if diff_y else f"LN({y})" if log_y else y
+        _ask_if_r_differs(_summands(right), scope, shown)
+    return replace(model, diff_y=True) if diff_y else model
 
 
 def curve_model(name: str, equation: str, column: str) -> Model:
@@ -122,6 +130,10 @@ class _Resolver:
         if function == "LAG":
             steps = _lag_steps(arguments)
             return self._resolve(arguments[0], lag + steps)
+        if function == "DIFF":
+            return self._change(node, lag)
+        if function in DATE_PARTS:
+            return self._date_part(node, lag)
         if function == "POWER" and len(arguments) == 2:
             function = "^"
         elif function == LOWER_CASE_LOG:
@@ -138,6 +150,25 @@ class _Resolver:
         if function == "^" and resolved[0] == Parameter("e"):
             raise RegressionError("e is no constant in a formula. Write EXP(...) for e^(...).")
         return Call(function, resolved)
+
+    def _change(self, call: Call, lag: int) -> Call:
+        if len(call.arguments) != 1:
+            raise RegressionError(
+                "DIFF takes one column, as in DIFF(Ads). For the change over 12 rows, write "
+                "(Ads - LAG(Ads, 12))."
+            )
+        # Each DIFF doubles what is inside it.
+        if sum(isinstance(n, Call) and n.function == "DIFF" for n in walk(call)) > _MOST_DIFFS:
+            raise RegressionError(f"A term has over {_MOST_DIFFS} DIFFs in one another. Use fewer.")
+        return Call("DIFF", tuple(self._resolve(call.arguments[0], lag + i) for i in (0, 1)))
+
+    def _date_part(self, call: Call, lag: int) -> Variable:
+        dates = self._resolve(call.arguments[0], lag) if len(call.arguments) == 1 else None
+        if not isinstance(dates, Variable) or dates.part or dates.column not in self.scope.x_names:
+            raise RegressionError(
+                f"{call.function} takes one column of x, which holds dates: {call.function}(Date)."
+            )
+        return replace(dates, part=call.function)
 
     def _text_test(self, call: Call, lag: int) -> Call | None:
         """A column compared with a text, which then stands second."""
@@ -183,7 +214,7 @@ def _misplaced_text(label: Label) -> RegressionError:
     )
 
 
-def _ask_if_r_differs(summands: Sequence[Expression], scope: Scope, log_y: bool) -> None:
+def _ask_if_r_differs(summands: Sequence[Expression], scope: Scope, y: str) -> None:
     """Whoever writes ~ may mean R's * and log, or Excel's. Each offer settles every doubt."""
     has_log = [
         any(isinstance(n, Call) and n.function == LOWER_CASE_LOG for n in walk(summand))
@@ -212,7 +243,6 @@ def _ask_if_r_differs(summands: Sequence[Expression], scope: Scope, log_y: bool)
             if lone or log or not only_doubts:
                 spelt += map(_spelt, _lower_products(groups) if lone and crossed else [])
                 spelt.append(_spelt(tuple(chain(*groups))))
-        y = f"LN({quoted(scope.y_name)})" if log_y else quoted(scope.y_name)
         return ("" if only_doubts else f"{y} ~ ") + " + ".join(dict.fromkeys(spelt))
 
     is_long = len(offer(in_r, True, False)) > _LONGEST_OFFER
@@ -283,6 +313,18 @@ def _factors(node: Expression) -> Term:
     return tuple(f if n == 1 else Call("^", (f, Number(n))) for f, n in repeats.items())
 
 
+def _is_change_in_y(left: Expression, scope: Scope) -> bool:
+    if not (isinstance(left, Call) and left.function == "DIFF" and len(left.arguments) == 1):
+        return False
+    inner = left.arguments[0]
+    if isinstance(inner, Variable | Parameter) and scope.is_y(inner.name):
+        return True
+    raise RegressionError(
+        "On the left side, DIFF takes y alone. Write DIFF(y), and transform y in the y argument, "
+        "as in LN(A2:A9)."
+    )
+
+
 def _is_log_of_y(left: Expression, scope: Scope) -> bool:
     is_log = isinstance(left, Call) and left.function == "LN" and len(left.arguments) == 1
     inner = left.arguments[0] if isinstance(left, Call) and is_log else left
@@ -296,8 +338,8 @@ def _is_log_of_y(left: Expression, scope: Scope) -> bool:
         )
     also = "" if scope.y_name == "y" else f' ("{scope.y_name}" stands for y too)'
     raise RegressionError(
-        f"The left side of a model must be y or LN(y){also}. To transform y in another way, "
-        "do so in the y argument, as in SQRT(A2:A9)."
+        f"The left side of a model must be y, LN(y) or DIFF(y){also}. To transform y in another "
+        "way, do so in the y argument, as in SQRT(A2:A9)."
     )
 
 
@@ -312,8 +354,8 @@ def _check_call(function: str, given: int) -> None:
     if function not in FUNCTIONS:
         raise RegressionError(
             f"{function[:40]}(...) is not a function that a model can use. "
-            f"{suggestion(function, [*FUNCTIONS, 'LAG', 'POWER'], 25)} A header that has brackets "
-            "goes in [square brackets], and a product needs *."
+            f"{suggestion(function, [*FUNCTIONS, *DATE_PARTS, 'LAG', 'POWER'], 30)} A header that "
+            "has brackets goes in [square brackets], and a product needs *."
         )
     _, fewest, most = FUNCTIONS[function]
     if not fewest <= given <= most:

@@ -21,8 +21,10 @@ class _Series:
     """The columns and the target through time, reduced once to what any rho needs of them."""
 
     def __init__(self, start: Start) -> None:
-        self.data = data = np.vstack([start.columns.T, start.target])
-        self.gaps: Indices = np.diff(start.problem.sample.positions)
+        sample = start.problem.sample
+        self.order = sample.in_time
+        self.data = data = np.vstack([start.columns.T, start.target])[:, self.order]
+        self.gaps: Indices = np.diff(sample.moments[self.order])
         self.breaks = np.flatnonzero(self.gaps > 1)
         self.pairs = len(self.gaps) - len(self.breaks)
         # Changes rather than levels, which would cancel as rho nears 1.
@@ -65,7 +67,7 @@ def prais_winsten(problem: Problem) -> Estimate:
             "estimate rho. Add rows, or use method=ols."
         )
     rho, step = _iterate(series)
-    residuals = start.target - start.columns @ step
+    residuals = (start.target - start.columns @ step)[series.order]
     stationary = math.sqrt(1 - rho * rho)
     shocks = np.append(stationary * residuals[0], series.innovations(residuals, rho, slice(None)))
     size = norm(shocks)
@@ -73,9 +75,8 @@ def prais_winsten(problem: Problem) -> Estimate:
     root = dtrtri(dpotrf(series.gram(rho)[:-1, :-1])[0])[0] * sigma
     figures = (rho, sigma * start.unit, (norm(np.diff(shocks)) / size) ** 2)
     note = Message(
-        "Each error is taken to follow the one in the row above, with rho = {rho:.4g} "
-        "(Prais-Winsten). Residuals and forecasts are those of the equation alone, and do not "
-        "carry the last error forward. R Square, AIC and influence are {undefined}.",
+        "Each error is taken to follow the one before, with rho = {rho:.4g} (Prais-Winsten). "
+        "Residuals are those of the equation alone. R Square, AIC and influence are {undefined}.",
         rho=rho,
     )
     extras = dict[Key, float](zip(_EXTRAS, figures, strict=True))
