@@ -45,7 +45,7 @@ def test_terms_are_named_by_header(model, terms):
         ("1 + Price", "uses no column"),
         ("LN(Region)", "holds categories"),
         ("Price + Sales", "cannot explain itself"),
-        ("SQRT(y) ~ Price", "y or LN(y)"),
+        ("SQRT(y) ~ Price", "y, LN(y) or DIFF(y)"),
         ("x + x^2", "several columns"),
         ("a*EXP(b*Price)", 'starts with "y = "'),
         ("y = a*EXP(-(Price-m)^2)", "Add brackets"),

@@ -9,6 +9,7 @@ from xlregress.sheet.cells.columns import Columns
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.sheet.data.sequence import holds_dates
 from xlregress.sheet.time.spacing import find_spacing
+from xlregress.vocabulary.errors import RegressionError
 
 _FARTHEST = 10_000  # periods
 _LARGEST = 1e12  # a time that whole ticks can still count
@@ -19,7 +20,7 @@ def horizons(analysis: Analysis, new: Columns, source: Mapping[str, str]) -> Arr
     """NaN for a point that is no later period. `source` names x's columns in `new`."""
     x, time = analysis.dataset.x, analysis.prepared.time
     trends = [v.column for v in analysis.fit.model.inputs if v.column in x.cells]
-    for name in [time] if time else dict.fromkeys(trends):
+    for name in dict.fromkeys([time, *trends] if time else trends):
         if name in source and (found := _by_column(analysis, name, new, source[name])) is not None:
             return found
     return None
@@ -39,7 +40,10 @@ def _by_column(analysis: Analysis, name: str, new: Columns, new_name: str) -> Ar
     is_calendar = spacing.strays is None and np.array_equal(np.diff(spacing.ticks), step * gaps)
     if not is_calendar and not np.allclose(np.diff(times), mean_step * gaps, 1e-9, 0.0):
         return None
-    wanted = new.numbers(new_name)[:, None]
+    try:
+        wanted = new.numbers(new_name)[:, None]
+    except RegressionError:  # a column that the model does not use may hold anything
+        return None
     guesses = np.nan_to_num((wanted - times[-1]) / mean_step).round() + _NEARBY
     ahead = guesses.clip(1, _FARTHEST).astype(np.intp)
     due = times[-1] + mean_step * ahead
