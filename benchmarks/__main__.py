@@ -8,12 +8,16 @@ from benchmarks.timing import run
 
 SUITES = (
     "accuracy", "least_squares", "worksheet_functions", "linear_methods", "nonlinear_and_local",
-    "report", "growth", "forecasting",
+    "outcomes", "report", "growth", "forecasting",
 )  # fmt: skip
 
 missed = []
 for name in sys.argv[1:] or SUITES:
-    suite = import_module(f"benchmarks.{name}")
+    try:
+        suite = import_module(f"benchmarks.{name}")
+    except ModuleNotFoundError as error:
+        print(f"\n## {name}\n\nSkipped: pip install {error.name}")
+        continue
     warnings.simplefilter("ignore")  # the peers' complaints would break up the tables
     print(f"\n## {name}\n")
     if hasattr(suite, "cases"):

@@ -20,6 +20,7 @@ from xlregress.core.numerics.distributions import t_two_sided
 from xlregress.results import thresholds
 from xlregress.results.findings.cures import Cures, is_yes_or_no, use_logistic
 from xlregress.results.findings.outcome_checks import OUTCOME_CHECKS
+from xlregress.results.findings.spurious import drift_warning
 from xlregress.results.findings.time_order import timing
 from xlregress.results.findings.verdicts import FINE, TOO_SMALL, Check, Verdict
 from xlregress.results.table import ResultTable, from_rows
@@ -167,6 +168,10 @@ def _constant_variance(evidence: _Evidence) -> _Outcome:
 
 def _independence(evidence: _Evidence) -> _Outcome:
     when = timing(evidence.analysis)
+    if warning := drift_warning(evidence.analysis):
+        found = evidence.residuals.breusch_godfrey(when.order if when else None)
+        figures = (found.statistic, found.p_value) if found else (math.nan, math.nan)
+        return _Outcome(Verdict.PROBLEM, warning, *figures)
     if when is None:
         return _Outcome(Verdict.NOT_RUN, NOT_IN_TIME)
     if when.has_gaps:

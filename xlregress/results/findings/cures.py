@@ -7,6 +7,7 @@ import numpy as np
 from xlregress.core.fitting.fit import Fit
 from xlregress.core.model.specification import DEGREES, FAMILIES
 from xlregress.core.model.table import Sample
+from xlregress.results.dates import dates_among
 from xlregress.results.findings.time_order import Timing
 from xlregress.sheet.data.analysis import Analysis, analyse_models
 from xlregress.sheet.data.cache import cached_fit
@@ -81,7 +82,9 @@ class Cures:
         )
 
     def not_normal(self) -> Text:
-        models = "" if self.fit.model.log_y else self._models("exponential", "power")
+        has_dates = dates_among(self.fit.sample.x, self.analysis.dataset.x)
+        shapes = ("exponential",) if has_dates else ("exponential", "power")
+        models = "" if self.fit.model.log_y else self._models(*shapes)
         cures = [f"try {models}"] * bool(models) + [f"use the option {o}" for o in self._huber]
         advice = _sentence(cures) or Message(" Look for odd rows in {rows}.", rows=Function.RESID)
         return Message(

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -15,12 +15,14 @@ from xlregress.core.model.settings import DEFAULTS
 from xlregress.core.model.specification import DEGREES
 from xlregress.core.model.terms import DesignColumn
 from xlregress.results import thresholds
+from xlregress.results.dates import DAYS_IN, dates_among, natural_period
 from xlregress.results.findings import outcome_sentences
 from xlregress.results.findings.checks import NOT_IN_TIME, checks
 from xlregress.results.findings.codes import code_hints
 from xlregress.results.findings.cures import is_yes_or_no, use_logistic
 from xlregress.results.findings.equation import equation_text
 from xlregress.results.findings.sentences import between, figure, significance
+from xlregress.results.findings.spurious import drift_warning
 from xlregress.results.findings.verdicts import Verdict
 from xlregress.results.table import ResultTable
 from xlregress.sheet.data.analysis import Analysis
@@ -30,19 +32,25 @@ from xlregress.vocabulary.phrases import count, listing
 
 MOST_TERMS_EXPLAINED = 12
 LONGEST_EQUATION = 400
+_NO_GRADE = (
+    "With such drift, R Square and the P-values say nothing of how closely they are related."
+)
 
 
 def explanation(analysis: Analysis) -> ResultTable:
     fit, level = analysis.fit, analysis.options.level
     is_linked = fit.estimate.likelihood is not None
     predictors = [v.name for v in fit.model.inputs if v.name != fit.settings.exposure]
+    drift = drift_warning(analysis)
+    quality = outcome_sentences.quality(fit, level) if is_linked else _quality(fit, level)
     sentences: list[Text] = [
+        *filter(None, [drift]),
         *([use_logistic(fit)] if is_yes_or_no(fit) else []),
         _opening(fit),
-        *_meanings(fit, level),
+        *_meanings(fit, level, dates_among(fit.sample.x, analysis.dataset.x)),
         *(() if is_linked else code_hints(analysis)),
-        *(outcome_sentences.quality(fit, level) if is_linked else _quality(fit, level)),
-        *_worries(analysis),
+        *([_NO_GRADE] if drift else quality),
+        *_worries(analysis, said=(drift, use_logistic(fit))),
         f"This describes how the values go together. It does not show that changing "
         f"{listing(predictors, 3, 'or')} would change {fit.sample.y_name}.",
     ]
@@ -59,7 +67,7 @@ def _opening(fit: Fit) -> str:
     return f"The equation fitted to {rows}{method} is {equation}."
 
 
-def _meanings(fit: Fit, level: float) -> Iterator[Text]:
+def _meanings(fit: Fit, level: float, dates: Collection[str]) -> Iterator[Text]:
     design, limits = fit.estimate.design, fit.conf_int(level) if fit.terms else np.empty((0, 2))
     explained: set[str] = set()
     if design is None or not fit.response.is_linear_in_terms:
@@ -80,7 +88,7 @@ def _meanings(fit: Fit, level: float) -> Iterator[Text]:
         if fit.model.exponentiated == "all":
             limits = np.log(limits)
         for j in sorted(strongest[:MOST_TERMS_EXPLAINED]):
-            yield _meaning(fit, design, j, limits[j + design.intercept], level)
+            yield _meaning(fit, design, j, limits[j + design.intercept], level, dates)
         if len(known) > MOST_TERMS_EXPLAINED:
             yield Message(
                 "{fit} lists {rest} too.",
@@ -107,8 +115,11 @@ def _simple_columns(design: Design) -> list[int]:
     return [j for j, column in enumerate(design.columns) if is_simple(column)]
 
 
-def _meaning(fit: Fit, design: Design, j: int, limits: np.ndarray, level: float) -> str:
+def _meaning(
+    fit: Fit, design: Design, j: int, limits: np.ndarray, level: float, dates: Collection[str]
+) -> str:
     column, y, is_small_step = design.columns[j], fit.sample.y_name, False
+    scale = 1.0  # units of x in the step that is told of
     values = np.array([fit.estimate.coefficients[j + design.intercept], *limits])
     if column.categories:
         name, code = column.categories[0]
@@ -121,10 +132,17 @@ def _meaning(fit: Fit, design: Design, j: int, limits: np.ndarray, level: float)
     elif isinstance(factor := column.factors[0], Call):
         subject = f"A 1% rise in {variables(factor)[0].name}"
         values, is_small_step = values * 0.01, True
+    elif column.name in dates:
+        period = natural_period(fit.sample.x, column.name)
+        subject, scale = (
+            f"Each {period or 'day'} later in {column.name}",
+            DAYS_IN.get(period or "", 1.0),
+        )
+        values = values * scale
     else:
         subject = f"Each extra unit of {column.name}"
     if fit.estimate.likelihood:
-        return outcome_sentences.meaning(fit, column, subject, values, level)
+        return outcome_sentences.meaning(fit, column, subject, values, level, scale)
     values, unit = fit.response.change(values, is_small_step), fit.response.change_unit
     about = "about " if is_small_step else ""
     if not np.isfinite(values[0]):
@@ -215,14 +233,14 @@ def _quality(fit: Fit, level: float) -> Iterator[Text]:
         yield f"The fitted values miss {y} by {figure(error, 3)}% on average. {judged}"
 
 
-def _worries(analysis: Analysis) -> list[Text]:
+def _worries(analysis: Analysis, said: Collection[Text | None]) -> list[Text]:
     results = checks(analysis)
     problems = [check for check in results if check.verdict is Verdict.PROBLEM]
     if problems:
         return [
             Message("{check}: {advice}", check=check.name, advice=check.advice)
             for check in problems
-            if check.advice != use_logistic(analysis.fit)  # that is the first finding
+            if check.advice not in said
         ]
     skipped = [check.advice for check in results if check.verdict is Verdict.NOT_RUN]
     if skipped == [NOT_IN_TIME]:

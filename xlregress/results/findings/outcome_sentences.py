@@ -33,10 +33,12 @@ def _event(fit: Fit) -> str:
     return y if fit.settings.trials else f"{y} = {fit.settings.event or 1}"
 
 
-def meaning(fit: Fit, column: DesignColumn, subject: str, steps: Array, level: float) -> str:
-    """`steps` are the change on the link's scale, and its limits."""
+def meaning(
+    fit: Fit, column: DesignColumn, subject: str, steps: Array, level: float, units: float
+) -> str:
+    """`steps` are the change on the link's scale over so many `units` of x, and its limits."""
     is_binary = deviance.likelihood_of(fit).distribution.is_binary
-    effect, ratios = marginal_effect(fit, column), np.exp(steps)
+    effect, ratios = units * marginal_effect(fit, column), np.exp(steps)
     if not np.isfinite(ratios).all():
         return f"{subject} changes {measure(fit)} beyond any number; express it in smaller units."
     way, per = "higher" if steps[0] > 0 else "lower", fit.settings.exposure

@@ -7,6 +7,7 @@ from xlregress.core.inference.effects import slopes_at_means, term_effects
 from xlregress.core.inference.marginal import marginal_slope, marginal_step
 from xlregress.core.model.expression import is_comparison, variables
 from xlregress.core.model.terms import DesignColumn
+from xlregress.results.dates import dates_among
 from xlregress.results.table import ResultColumn, ResultTable, from_rows
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.vocabulary.fields import Field, Key
@@ -21,6 +22,11 @@ def effects(analysis: Analysis) -> ResultTable:
     fit, notes = analysis.fit, analysis.notes
     slopes = slopes_at_means(fit).items()
     elasticities = {name: s.elasticity for name, s in slopes if name not in fit.sample.x.flags}
+    if dates := [
+        name for name in dates_among(fit.sample.x, analysis.dataset.x) if name in elasticities
+    ]:
+        elasticities |= dict.fromkeys(dates, math.nan)
+        notes += ("A date has no elasticity, since its zero is arbitrary.",)
     design = fit.estimate.design
     if design is None:
         rows = [

@@ -8,6 +8,7 @@ from xlregress.core.inference.goodness import Goodness
 from xlregress.core.methods import METHODS
 from xlregress.core.model.specification import Model
 from xlregress.core.numerics.distributions import f_critical
+from xlregress.results.dates import dates_among
 from xlregress.results.findings.equation import equation_text
 from xlregress.results.outcomes import rivals
 from xlregress.results.table import ResultTable, from_rows
@@ -24,6 +25,7 @@ from xlregress.vocabulary.fields import Field
 from xlregress.vocabulary.messages import Message, Text
 
 DEFAULT_MODELS = ("linear", "quadratic", "logarithmic", "hyperbolic", "exponential", "power")
+_OF_RATIOS = ("logarithmic", "hyperbolic", "power")
 MOST_MODELS = 100
 _COLUMNS = (
     Field.MODEL, Field.EQUATION, Field.R_SQUARE_OF_Y, Field.CORRELATION_INDEX,
@@ -67,6 +69,13 @@ def prepare_rivals(
     prepared = prepare(dataset, usable, options)
     if not texts and METHODS[prepared.settings.method].profile.distribution:
         prepared = prepared._replace(models=[m for m in prepared.models if not m.log_y])
+    if set(DEFAULT_MODELS[:-2]) <= set(usable) and dates_among(prepared.sample.x, dataset.x):
+        kept = [model for model in prepared.models if model.name not in _OF_RATIOS]
+        for name in (model.name for model in prepared.models if model.name in _OF_RATIOS):
+            failures[name] = RegressionError(
+                "A date's zero is arbitrary, so this curve has no meaning."
+            )
+        prepared = prepared._replace(models=kept)
     return prepared, failures
 
 

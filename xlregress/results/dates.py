@@ -1,0 +1,36 @@
+"""Which predictors are dates. Their zero is arbitrary, so ratios and logarithms mean nothing."""
+
+import re
+
+import numpy as np
+
+from xlregress.core.model.table import Table
+from xlregress.sheet.cells.columns import Columns
+from xlregress.sheet.cells.conversion import cells_of
+from xlregress.sheet.cells.kinds import is_date
+
+DAYS_IN = {"year": 365.25, "month": 365.25 / 12}
+_SERIALS = (18_264, 73_051)  # 1950 to 2100
+_NAME = re.compile(r"(.*[ _])?(date|datum|fecha|дата|day|week|month|quarter|period)")
+
+
+def dates_among(table: Table, given: Columns) -> list[str]:
+    """A formula gets dates as bare numbers. Then a name or the calendar's steps must show it."""
+    found = []
+    for name in (name for name in table.names if name in given.cells and name not in table.levels):
+        values, column = table.column(name), given.cells[name]
+        if not (len(values) and _SERIALS[0] <= values[0] <= _SERIALS[1]):
+            continue
+        steps = np.diff(np.unique(values))
+        is_calendar = len(steps) > 5 and bool(np.isin(steps, (28, 29, 30, 31, 90, 91, 92)).all())
+        is_written = not isinstance(column, np.ndarray) and any(map(is_date, cells_of(column)[:5]))
+        is_named = _NAME.fullmatch(name.strip().casefold()) and values.min() >= _SERIALS[0]
+        if is_calendar or is_written or is_named:
+            found.append(name)
+    return found
+
+
+def natural_period(table: Table, name: str) -> str | None:
+    """In which to tell a slope along these dates; None where days will do."""
+    days = float(np.ptp(table.column(name)))
+    return "year" if days > 2 * DAYS_IN["year"] else "month" if days > 90 else None
