@@ -189,10 +189,16 @@ def _rises_for_ever(objective: Objective, change: Array) -> bool:
 def maximise_with_theta(objective: Objective, columns: Array) -> Maximum:
     """The negative binomial's; or Poisson's, where the counts vary no more than that allows."""
     best = maximise(objective._replace(distribution=Poisson()), columns)
-    theta = math.inf
+    if _likeliest_theta(objective, np.exp(best.linear)) == math.inf:
+        return best
+    # A few huge counts can drag Poisson's fit too far off to start from.
+    poisson, theta = best, 1.0
+    best = maximise(objective._replace(distribution=NegativeBinomial(theta)), columns)
     for _ in range(_MOST_STEPS):
         last, theta = theta, _likeliest_theta(objective, np.exp(best.linear))
-        if theta == math.inf or abs(theta - last) < 1e-10 * theta * max(theta / 100, 1.0):
+        if theta == math.inf:
+            return poisson
+        if abs(theta - last) < 1e-10 * theta * max(theta / 100, 1.0):
             break
         changed = objective._replace(distribution=NegativeBinomial(theta))
         best = maximise(changed, columns, best.coefficients)

@@ -14,7 +14,7 @@ from xlregress.sheet.data.dataset import Dataset
 from xlregress.sheet.data.outcomes import is_binary_method
 from xlregress.sheet.data.preparation import Prepared
 from xlregress.sheet.language.options import Options
-from xlregress.vocabulary.errors import RegressionError
+from xlregress.vocabulary.errors import NumericalError, RegressionError
 from xlregress.vocabulary.fields import Field
 from xlregress.vocabulary.messages import Message, Text
 from xlregress.vocabulary.phrases import count
@@ -33,7 +33,8 @@ def validation_table(dataset: Dataset, texts: list[str] | None, options: Options
         try:
             found[model.name] = validation.by_model(sample, model, settings, folds, options.level)
         except RegressionError as error:
-            failures[model.name] = error
+            why = Message("With some rows held back: {why}", why=error.message)
+            failures[model.name] = NumericalError(why)
     if not found:
         raise next(iter(failures.values()))
     # All are judged on the same rows.

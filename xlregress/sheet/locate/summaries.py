@@ -224,8 +224,6 @@ class _Search:
             weak = None
             for at in sorted(suspects - tried):
                 match = self._weigh(at, self._parts(self.rows[start:at]))
-                if weak and at > weak.at + 2:
-                    break
                 # Among many rows, one is the more likely to match by chance.
                 searched = 0.0 if self._label(at) else math.log10(at - start)
                 if match and match.weight - searched > -0.5:

@@ -86,6 +86,11 @@ def _no_maximum(
     basis: Basis, distribution: Distribution, direction: Array | None
 ) -> NumericalError:
     y_name, terms = basis.problem.sample.y_name, _separating(basis, distribution, direction)
+    if not distribution.is_binary and direction is None:
+        return NumericalError(
+            f"The fit of {y_name} does not settle. Look for extreme values of x, or for a category "
+            "whose counts are all 0."
+        )
     if not distribution.is_binary:
         return NumericalError(
             f"{y_name} is always 0 in the rows that {terms} can single out, so their rate has no "
