@@ -46,7 +46,7 @@ def test_the_warning_comes_first_and_no_grade_is_given():
     first, *rest = column(
         REGEXPLAIN(with_header(y=walk(random)), with_header(x=walk(random))), "Findings"
     )
-    assert "spurious" in first
+    assert "spurious" in first and '"DIFF(y) ~ DIFF(x)"' in first
     assert not any("good fit" in finding or "significant" in finding for finding in rest)
 
 

@@ -7,12 +7,11 @@ import numpy as np
 from xlregress.api.inputs import columns_of, dataset_of, declared_categories
 from xlregress.api.printing import summary_text
 from xlregress.core.fitting.fit import Fit
-from xlregress.core.inference.prediction import predict
 from xlregress.core.numerics.arrays import Array
 from xlregress.results.fit.coefficients import scale_notes
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.sheet.data.dataset import Dataset
-from xlregress.sheet.data.new_points import match_points
+from xlregress.sheet.data.new_points import forecast, match_points
 from xlregress.sheet.data.preparation import prepare
 from xlregress.sheet.language.honoured import FITTING, unheeded
 from xlregress.sheet.language.options import NO_OPTIONS, SHARE, Options, build_options
@@ -45,8 +44,8 @@ class Regression(Fit):
         if np.ndim(new_x) == 1 and len(self.model.inputs) > 1 and not hasattr(new_x, "isna"):
             new_x = [list(new_x)]
         with np.errstate(all="ignore"):
-            points = match_points(Analysis(self, *self._inputs), columns_of(new_x, "new_x"))
-            return predict(self, points.table).values
+            analysis = Analysis(self, *self._inputs)
+            return forecast(analysis, match_points(analysis, columns_of(new_x, "new_x"))).values
 
     def __repr__(self) -> str:
         return summary_text(self, [*self.notes, *map(str, scale_notes(self))])

@@ -151,7 +151,8 @@ class TestIndependence:
         for options in ("time=visit", "time=visit; se=newey-west"):
             row = checked(self.Y[mixed], x, "a", options)["Independence"]
             assert row["Statistic"] == close(48 * sm.OLS(fit.resid, lagged).fit().rsquared)
-            assert row["Verdict"] == "Problem" and "Sort the rows by visit" in row["Advice"]
+            assert (row["Verdict"] == "Problem") == (options == "time=visit")
+            assert "ort the rows" not in row["Advice"]
 
     def test_a_bad_time_column(self):
         x = {"a": self.A, "visit": [*self.N[:9].tolist(), None, *self.N[10:].tolist()]}

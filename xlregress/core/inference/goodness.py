@@ -85,4 +85,5 @@ class Goodness:
         residuals = self.fit.estimate.residuals
         if self.weights is not None:
             residuals = residuals * np.sqrt(self.weights)
+        residuals = residuals[self.fit.sample.in_time]
         return ratio(norm(residuals[1:] - residuals[:-1]), norm(residuals)) ** 2

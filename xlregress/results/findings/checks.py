@@ -183,7 +183,7 @@ def _independence(evidence: _Evidence) -> _Outcome:
         evidence.residuals.breusch_godfrey(when.order),
         thresholds.MINOR_AUTOCORRELATION,
         lambda: evidence.cures.serial(when),
-        _SERIAL if when.order is None else ("cluster",),  # Newey-West goes by the order of the rows
+        _SERIAL,
     )
 
 

@@ -41,7 +41,7 @@ class Cures:
     def curved(self) -> Text:
         name = self.fit.model.name
         wider = {1: ("quadratic",), 2: ("cubic",)}.get(DEGREES.get(name, 0), ())
-        if self.fit.model.plain_names and not self.fit.model.log_y:
+        if self.fit.model.plain_names and not (self.fit.model.log_y or self.fit.model.diff_y):
             wider = ("quadratic",)
         models = self._models(*wider, least_df=self.fit.estimate.df_model + 1)
         return Message(
@@ -64,7 +64,7 @@ class Cures:
 
     def serial(self, timing: Timing) -> Text:
         sample = self.fit.sample
-        if timing.order is not None:  # both cures go by the order of the rows
+        if timing.order is not None:  # as both cures will order them
             sample = sample.take(timing.order)._replace(rows=None)
         options = self._options(sample, se="newey-west", method="ar1")
         cure = (
@@ -72,10 +72,6 @@ class Cures:
             if options
             else "add the missing trend or season to the model"
         )
-        if timing.order is not None and self.fit.settings.se == "newey-west":
-            cure = f"sort the rows by {timing.column}, so that se=newey-west can allow for it"
-        elif timing.order is not None and options:
-            cure = f"sort the rows by {timing.column}, then {cure}"
         return (
             "Each residual depends on the one before it in time (autocorrelation), so p-values "
             f"and limits mislead.{_sentence([cure])}"
@@ -84,7 +80,8 @@ class Cures:
     def not_normal(self) -> Text:
         has_dates = dates_among(self.fit.sample.x, self.analysis.dataset.x)
         shapes = ("exponential",) if has_dates else ("exponential", "power")
-        models = "" if self.fit.model.log_y else self._models(*shapes)
+        is_transformed = self.fit.model.log_y or self.fit.model.diff_y
+        models = "" if is_transformed else self._models(*shapes)
         cures = [f"try {models}"] * bool(models) + [f"use the option {o}" for o in self._huber]
         advice = _sentence(cures) or Message(" Look for odd rows in {rows}.", rows=Function.RESID)
         return Message(

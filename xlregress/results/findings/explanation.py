@@ -102,14 +102,15 @@ def _meanings(fit: Fit, level: float, dates: Collection[str]) -> Iterator[Text]:
 
 
 def _simple_columns(design: Design) -> list[int]:
-    """Those whose coefficient means something alone: x, LN(x), a test or a category."""
+    """Those whose coefficient means something alone: x, LN(x), DIFF(x), a test or a category."""
     uses = Counter(v for term in design.model.terms for v in variables(*term))
 
     def is_simple(column: DesignColumn) -> bool:
         factor, *others = design.model.terms[column.term]
         is_log = isinstance(factor, Call) and factor.function == "LN"
         inner = factor.arguments[0] if isinstance(factor, Call) and is_log else factor
-        has_form = isinstance(inner, Variable) or is_comparison(factor)
+        is_change = isinstance(factor, Call) and factor.function == "DIFF"
+        has_form = isinstance(inner, Variable) or is_comparison(factor) or is_change
         return has_form and not others and all(uses[v] == 1 for v in variables(factor))
 
     return [j for j, column in enumerate(design.columns) if is_simple(column)]
@@ -129,7 +130,7 @@ def _meaning(
         subject = f"Compared with the baseline {levels[baseline]}, {name} {levels[code]}"
     elif column.name in fit.sample.x.flags or is_comparison(column.factors[0]):
         subject = f"{column.name} being TRUE"
-    elif isinstance(factor := column.factors[0], Call):
+    elif isinstance(factor := column.factors[0], Call) and factor.function == "LN":
         subject = f"A 1% rise in {variables(factor)[0].name}"
         values, is_small_step = values * 0.01, True
     elif column.name in dates:

@@ -107,7 +107,8 @@ class Plots:
         """The one numeric x, if the fit is a curve along it."""
         inputs, xs = self.study.analysis.fit.model.inputs, self.study.numeric_xs
         table = self.study.analysis.fit.sample.x
-        plain = len(inputs) == len(xs) == 1 and not inputs[0].lag
+        plain = len(inputs) == len(xs) == 1 and not (inputs[0].lag or inputs[0].part)
+        plain = plain and not self.study.analysis.fit.model.diff_y
         return xs[0] if plain and inputs[0].name not in table.levels else None
 
     def fit(self, beyond: Sequence[Column] = (), more: Sequence[Series] = ()) -> Chart:
