@@ -1,5 +1,6 @@
 """The commands and their flags."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +11,12 @@ from typer import Argument, Option
 from xlregress import workbooks
 from xlregress.cli import output
 from xlregress.version import __version__
+from xlregress.vocabulary.errors import RegressionError
 from xlregress.workbooks.content import examples
+from xlregress.workbooks.content.forecast_page import forecast_page
 from xlregress.workbooks.content.templates import FOR_ANY_OUTCOME, TEMPLATES, template_name
-from xlregress.workbooks.from_file import DataFile, study_of
+from xlregress.workbooks.from_file import DataFile, series_study_of, study_of
+from xlregress.workbooks.outlook import Outlook, natural_outlook, outlook, time_columns
 from xlregress.workbooks.xlsx.drawing import printable
 
 app = typer.Typer(
@@ -130,6 +134,57 @@ def report(
 
 
 @app.command()
+def forecast(
+    data: Data,
+    y: Annotated[str, Option("--y", "-y", metavar="COL", help="The column to forecast.")],
+    time: Annotated[
+        str | None, Option(metavar="COL", help="The dates or periods. Default: the only such one.")
+    ] = None,
+    x: Annotated[
+        list[str] | None,
+        Option(
+            "--x",
+            "-x",
+            metavar="COL",
+            help="A predictor; repeat it. Default: flags, and columns that have future values.",
+        ),
+    ] = None,
+    periods: Annotated[
+        int | None,
+        Option(metavar="N", help="How far ahead. Default: the rows after the last y, or a season."),
+    ] = None,
+    options: Annotated[
+        str, Option(metavar="TEXT", help='As in formulas: "level=80%; season=12; holdout=6".')
+    ] = "",
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    dates: Dates = None,
+    encoding: Encoding = None,
+    cells: Range = None,
+    hidden: Hidden = None,
+    out: Out = None,
+) -> None:
+    """Write a one-page forecast of a series in time. It opens without the add-in."""
+    path = output.destination(out, f"{data.stem}_forecast", data)
+    with output.progress(data) as step:
+        step("Reading the data", 0)
+        file = DataFile(data, sheet, encoding, decimal, dates, cells, hidden)
+        study = series_study_of(file, y, time, x or (), options)
+        step("Fitting and checking", 0.25)
+        found = outlook(study, periods)
+        output.write(forecast_page(found), path, step)
+    print(f"{output.forecast_text(found)}\n\nWrote {path.resolve()}")
+
+
+def _dated_series(file: DataFile, y: str, xs: list[str], options: str) -> Outlook | None:
+    with suppress(RegressionError):  # the template reads the file too, and says what is wrong
+        study = series_study_of(file, y, None, xs, options)
+        if study.time and time_columns([study.time], by_name=False):
+            return natural_outlook(study)
+    return None
+
+
+@app.command()
 def fill(
     template: Annotated[str, Argument(metavar="TEMPLATE", help=f"{', '.join(TEMPLATES)}.")],
     data: Data,
@@ -156,6 +211,13 @@ def fill(
     with output.progress(data) as step:
         step("Reading the data", 0)
         file = DataFile(data, sheet, encoding, decimal, dates, cells, hidden)
+        is_plain = name == "forecast" and not (model or weights or label or live)
+        if is_plain and (found := _dated_series(file, y, x or [], options)):
+            output.write(forecast_page(found), path, step)
+            print(output.forecast_text(found))
+            print("\nThis is a dated series. For a plain regression, add --model linear.")
+            print(f"Wrote {path.resolve()}")
+            return
         study = study_of(file, y, x or (), model or "linear", options, weights, label)
         if name == "logistic_regression" or (name in FOR_ANY_OUTCOME and not model):
             study = study.with_natural_method()

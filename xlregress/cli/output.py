@@ -19,6 +19,7 @@ from xlregress.version import __version__
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.fields import label
 from xlregress.workbooks import Book, Study, save
+from xlregress.workbooks.outlook import Outlook
 
 _LARGE_FILE = 1_000_000  # bytes; a smaller one is done before progress could be read
 Step = Callable[[str, float], None]
@@ -83,6 +84,17 @@ def as_text(study: Study) -> str:
     ]
     text = "\n".join([study.account(study.analysis.prepared.gaps), "", lines, "", *findings])
     return "".join(c for c in text if c.isprintable() or c == "\n")  # no terminal escapes
+
+
+def forecast_text(found: Outlook) -> str:
+    study = found.study
+    sentences = filter(None, (*found.findings, found.assumption, *found.notes))
+    lines = [
+        textwrap.fill(study.in_source(s), 100, initial_indent="- ", subsequent_indent="  ")
+        for s in sentences
+    ]
+    text = "\n".join([study.account(None), "", *lines])
+    return "".join(c for c in text if c.isprintable() or c == "\n")
 
 
 def as_json(study: Study, workbook: Path) -> str:

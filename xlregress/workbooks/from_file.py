@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.phrases import listing
 from xlregress.workbooks.book.parts import Column
 from xlregress.workbooks.book.tables import is_numeric
+from xlregress.workbooks.outlook import time_columns
 from xlregress.workbooks.study import Study
 
 _DATE_SERIALS = (1, 110_000)
@@ -93,6 +95,68 @@ def study_of(
         notes=notes,
         reading=table.reading,
     )
+
+
+def series_study_of(
+    file: DataFile, y: str, time: str | None = None, xs: Sequence[str] = (), options: str = ""
+) -> Study:
+    """With no `xs`: the columns that are flags, or that go on where y has ended."""
+    refuse_formula_options(options)
+    table = file.read([y, *xs, *filter(None, [time])], read_options(options))
+    y_index, chosen = table.find(y), list(dict.fromkeys(map(table.find, xs)))
+    time_index = table.find(time) if time else None
+    if y_index in (*chosen, time_index):
+        raise RegressionError(f'"{table.header[y_index]}" is y, so it cannot be --time or --x too.')
+    others = {i: _column(table, i) for i in (*chosen, time_index) if i is not None}
+    for i in sorted(set(range(len(table.header))) - {y_index, *others} - table.hidden):
+        with suppress(RegressionError):  # nobody asked for it
+            others[i] = _column(table, i)
+    if time_index is None:
+        time_index = _time_index(table, others)
+    y_column, notes = _as_numbers(_column(table, y_index)), list(table.notes)
+    spare = {i: column for i, column in others.items() if i != time_index}
+    if not xs:
+        chosen = [i for i, column in spare.items() if _is_planned(column, y_column)]
+        if chosen:
+            notes.append(f"No --x was given, so x is {listing(spare[i].name for i in chosen)}.")
+        if left := [column.name for i, column in spare.items() if i not in chosen]:
+            notes.append(f"Not used: {listing(left, 12)}. Add a predictor with --x.")
+    return Study(
+        y=y_column,
+        xs=[spare[i] for i in chosen if i in spare],
+        options=options_without(options, "labels"),
+        source=table.source,
+        notes=notes,
+        reading=table.reading,
+        time=None if time_index is None else _as_written(table, time_index),
+    )
+
+
+def _time_index(table: DataTable, columns: dict[int, Column]) -> int | None:
+    found = [column.name for column in time_columns(list(columns.values()))]
+    if len(found) > 1:
+        raise RegressionError(f"{listing(found, 12)} could each be the time. Name one with --time.")
+    return table.header.index(found[0]) if found else None
+
+
+def _as_written(table: DataTable, index: int) -> Column:
+    """Periods such as 2024 Q1 stay text, so that those of the forecast are written alike."""
+    column, stored = _column(table, index), [row[table.positions[index]] for row in table.rows]
+    texts = [cell for cell in stored if isinstance(cell, str) and "q" in cell.lower()]
+    if column.is_date and len(texts) == len(stored) and all(map(is_date, texts)):
+        return Column(column.name, texts)
+    return column
+
+
+def _is_planned(column: Column, y: Column) -> bool:
+    last = max((i for i, cell in enumerate(y.cells) if cell is not None), default=0)
+    past = {cell.casefold() if isinstance(cell, str) else cell for cell in column.cells[: last + 1]}
+    if None in past or len(past) < 2 or time_columns([column]):
+        return False
+    future = column.cells[last + 1 :]
+    if future and None not in future:
+        return is_numeric(column) or 2 * len(past) <= last
+    return past in ({0, 1}, {"yes", "no"}) and all(cell is None for cell in future)
 
 
 def _column(table: DataTable, index: int) -> Column:

@@ -46,6 +46,7 @@ class References(NamedTuple):
     model: str = ""
     options: str = ""
     ready: str = ""  # TRUE when there are results to show
+    time: str = ""
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Study:
     references: References | None = None
     # If the columns are the rows of data that were found in a source: how that was read.
     reading: Reading | None = None
+    time: Column | None = None  # of a series
 
     def __post_init__(self) -> None:
         if len(self.y.cells) > MOST_ROWS:
@@ -98,6 +100,8 @@ class Study:
         given = {"y": [self.y], "x": self.xs}
         if isinstance(self.weights, Column):
             given["weights"] = [self.weights]
+        if self.time:
+            given["time"] = [self.time]
         given = {role: columns for role, columns in given.items() if columns}
         if self.reading is None:
             grids = {role: with_headers(columns) for role, columns in given.items()}
@@ -207,6 +211,7 @@ class Study:
             "model": references.model or literal(self.model),
             "options": every_option,
             "weights": weights,
+            "time": references.time,
         }
         return call(function, arguments | others)
 

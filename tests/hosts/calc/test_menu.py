@@ -13,6 +13,7 @@ from scipy import stats
 from tests.hosts.calc.office import wait_for
 from tests.hosts.checks import beside
 from tests.support import close
+from tests.workbooks.content import test_forecast_page as series
 from tests.workbooks.reading import under
 from xlregress import hosts
 from xlregress.functions import DECLARATIONS, CellError
@@ -101,6 +102,27 @@ def test_the_f_test_of_samples_that_differ_in_size(book, live):
     assert book.command("analyse/ftest", Ranges=("C1:C13", "E1:E8"), live=live) == ""
     expected = ADS.var(ddof=1) / EAST[:7].var(ddof=1)
     assert beside(book.rows("F-test of two variances"), "F")[0] == approx(expected)
+
+
+@pytest.mark.parametrize("future", [0, 3])
+def test_a_live_forecast_page_follows_the_plans(book, future):
+    rows = series.cells(future)
+    book.put(rows, "P1")
+    end = len(rows)
+    assert book.command("analyse/ahead", Ranges=(f"Q1:Q{end}", f"P1:P{end};R1:R{end}")) == ""
+    page = book.rows("Forecast")
+    plans = {t: series.promo(t) * bool(future) for t in range(132, 132 + (future or 12))}
+    assert under(page, "Forecast") == approx([series.sales(*plan) for plan in plans.items()])
+    assert under(page, "Effect") == approx(series.EFFECTS, abs=1e-6)
+    history, *_, ahead = book.series("Forecast")
+    assert history == [row[:2] for row in rows[1:133]]
+    assert ahead == list(zip(under(page, "Period"), under(page, "Forecast"), strict=True))
+    if future:
+        book["R134"].Value = 1
+    else:
+        top = next(i for i, row in enumerate(page) if "Period" in row)
+        book.document.Sheets["Forecast"].getCellByPosition(4, top + 1).Value = 1
+    assert under(book.rows("Forecast"), "Forecast")[0] == approx(series.sales(132, 1))
 
 
 @BOTH

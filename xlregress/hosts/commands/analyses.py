@@ -1,6 +1,7 @@
 """The sheets that each command adds, put together from the parts of reports and templates."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,12 @@ from xlregress.workbooks.book.formulas import NOTES, WHOLE_TABLE, call, literal
 from xlregress.workbooks.book.parts import Order, Page
 from xlregress.workbooks.book.tables import is_numeric, strip
 from xlregress.workbooks.content import pages, sections
+from xlregress.workbooks.content.forecast_page import forecast_page
 from xlregress.workbooks.content.heat_map import heat_map
 from xlregress.workbooks.content.reporting import rows_without
 from xlregress.workbooks.content.templates import fits, new_points, scale
 from xlregress.workbooks.content.templates.form import Form
+from xlregress.workbooks.outlook import natural_outlook, outlook
 from xlregress.workbooks.study import as_read, with_headers
 
 
@@ -77,7 +80,18 @@ def curves(request: Request) -> Book:
     return form.built(fits.curve_comparison)
 
 
+def series_forecast(request: Request) -> Book:
+    found = outlook(request.series_study())
+    return forecast_page(found, live=request.is_live, taken=request.taken)
+
+
 def forecast(request: Request) -> Book:
+    found = None
+    if request.model == "linear":
+        with suppress(RegressionError):  # the regression reads the same cells, and says why
+            found = natural_outlook(request.series_study(by_name=False))
+    if found:
+        return forecast_page(found, live=request.is_live, taken=request.taken)
     study = _naturally_fitted(request)
     if not request.is_live and not rows_without(study, study.y, study.xs):
         raise RegressionError(

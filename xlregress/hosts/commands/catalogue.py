@@ -75,6 +75,17 @@ ANALYSES = {
         suggestions.y_and_the_rest,
         analyses.forecast,
     ),
+    "ahead": Command(
+        "Forecast Ahead",
+        "The next months, quarters or days of a series on one page: trend, season and limits.",
+        (
+            "y, the values to forecast: one column, with its header",
+            "The dates, and any predictors such as a promotion flag, with their headers",
+        ),
+        suggestions.y_after_the_dates,
+        analyses.series_forecast,
+        _NO_MODEL,
+    ),
     "scale": Command(
         "Regression Scale",
         "Norms of y at each x, such as weight for height, and each individual against them.",

@@ -1,7 +1,7 @@
 """From the ranges that a user picked to columns and references that the renderer can use."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -19,9 +19,11 @@ from xlregress.sheet.locate.layout import Known, Layout, lay_out
 from xlregress.sheet.locate.roles import Reading
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.messages import Text
+from xlregress.vocabulary.phrases import listing
 from xlregress.vocabulary.places import Origin
 from xlregress.workbooks import Column, References, Study
 from xlregress.workbooks.book.parts import Area
+from xlregress.workbooks.outlook import time_columns
 
 
 class Block(NamedTuple):
@@ -53,6 +55,7 @@ class Picked(NamedTuple):
     place: str  # the same, for people to read
     first_row: int
     reading: Reading | None  # if the columns hold just the rows of data, as values
+    column_refs: Sequence[str] = ()  # each by itself, with its header
 
 
 class _Strip(NamedTuple):
@@ -125,6 +128,21 @@ class Request:
             reading=y.reading,
         )
 
+    def series_study(self, by_name: bool = True) -> Study:
+        """The time is found among the columns of x."""
+        study, (_, x) = self.study(), self.table(y=0, x=1)
+        found = time_columns(x.columns, by_name)
+        if len(found) > 1:
+            names = listing(column.name for column in found)
+            raise RegressionError(f"{names} could each be the time. Select only one of them.")
+        if not found:
+            return study
+        at = x.columns.index(found[0])
+        # Live, x's range may keep the time, which REGAHEAD passes over.
+        references = study.references and study.references._replace(time=x.column_refs[at])
+        xs = [column for column in x.columns if column is not found[0]]
+        return replace(study, xs=xs, time=found[0], references=references)
+
     def _picked(self, strips: list[_Strip], grid: Grid, layout: Layout, role: str) -> Picked:
         """Live, every row under the header, as formulas will see them; else the rows of data."""
         block, reading, found = strips[0].block, layout.reading, layout.columns[role]
@@ -150,7 +168,8 @@ class Request:
         ref = ",".join(area.ref for area in areas)
         place = f"{', '.join(area.address for area in areas)} on {block.sheet}"
         ref = f"({ref})" if len(areas) > 1 else ref
-        return Picked(columns, ref, place, body.top + 1, None if self.is_live else reading)
+        each = [whole._replace(left=strip.column).ref for strip in strips]
+        return Picked(columns, ref, place, body.top + 1, None if self.is_live else reading, each)
 
 
 def runs(columns: Iterable[int]) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xlregress.hosts.commands.picks import Block, runs
 from xlregress.sheet.cells.grids import label_text
-from xlregress.sheet.cells.kinds import Kind, kind_of
+from xlregress.sheet.cells.kinds import Kind, is_date, kind_of
 from xlregress.sheet.cells.values import Cell, Grid
 from xlregress.sheet.language.options import Options
 from xlregress.sheet.locate.blocks import find_block
@@ -21,10 +21,18 @@ _IDENTIFIER = re.compile(r"(?i)(?:.*[ _])?id|no\.?|nr\.?|#|№|row|obs\.?|index"
 class Region(NamedTuple):
     numeric: list[int]  # the sheet's columns that hold figures, from 0
     active: int  # the one of them that the user is in, or else the last
+    dated: Sequence[int] = ()  # those of them that hold dates or periods
 
 
 def y_and_the_rest(table: Region) -> list[list[int]]:
     return [[table.active], [column for column in table.numeric if column != table.active]]
+
+
+def y_after_the_dates(table: Region) -> list[list[int]]:
+    """A cursor in the dates says nothing of y, which then most likely follows them."""
+    values = [column for column in table.numeric if column not in table.dated]
+    is_lost = values and table.active in table.dated
+    return y_and_the_rest(table._replace(active=values[0]) if is_lost else table)
 
 
 def y_and_one_x(table: Region) -> list[list[int]]:
@@ -53,12 +61,17 @@ def suggested(region: Block, active: int, choose: Callable[[Region], list[list[i
     ] or list(figures)
     if not columns or end - top < 2:
         return []
+    dated = [
+        j
+        for j in columns
+        if any(region.dates[j - region.left :][:1]) or is_date(region.rows[start][j - region.left])
+    ]
     return [
         ",".join(
             Area("", region.top + top, left, end - top, width).address
             for left, width in runs(chosen)
         )
-        for chosen in choose(Region(columns, active if active in columns else columns[-1]))
+        for chosen in choose(Region(columns, active if active in columns else columns[-1], dated))
     ]
 
 

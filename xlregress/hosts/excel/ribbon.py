@@ -16,6 +16,7 @@ _PICTURES = {
     "describe": "AutoSum",
     "ftest": "ChartErrorBars",
     "forecast": "WhatIfAnalysisMenu",
+    "ahead": "ChartTypeAreaInsertGallery",
     "scale": "ChartLines",
     "template": "FileNew",
     "freeze": "PasteValues",
@@ -23,7 +24,7 @@ _PICTURES = {
     "selftest": "ErrorChecking",
     "help": "Help",
 }
-_LARGE = ("regression", "curves", "forecast", "scale")
+_LARGE = ("regression", "curves", "forecast", "ahead", "scale")
 
 
 def ribbon_xml() -> str:

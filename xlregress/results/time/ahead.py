@@ -17,6 +17,8 @@ from xlregress.sheet.time.series import Series
 from xlregress.vocabulary.errors import NumericalError, RegressionError
 from xlregress.vocabulary.fields import Field, Key
 
+FORMAT_AS_DATES = "If Period shows plain numbers, format it as dates."
+
 
 def forecasts(series: Series, x: Predictors, periods: int | None, options: Options) -> ResultTable:
     ahead, level = _periods_ahead(x, periods, options), options.level
@@ -36,7 +38,7 @@ def forecasts(series: Series, x: Predictors, periods: int | None, options: Optio
             table = further[-1]
             notes.append("x has no future values, so these are the periods that were held back.")
     if series.timeline.spacing.are_dates and not series.timeline.template:
-        notes.append("If Period shows plain numbers, format it as dates.")
+        notes.append(FORMAT_AS_DATES)
     return replace(table, notes=notes, further=further)
 
 

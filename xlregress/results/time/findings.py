@@ -36,12 +36,15 @@ def findings(
         yield "So short a history gives only a rough forecast. Add earlier periods if you can."
 
 
-def holdout_finding(series: Series, held: Holdout, level: float) -> str:
+def naive_name(series: Series, naive_season: int) -> str:
     cycle = series.timeline.cycle
-    if held.naive_season == 1:
-        naive = "same as the last value"
-    else:
-        naive = f"same as last {cycle.noun if len(cycle.names) == series.season else 'season'}"
+    if naive_season == 1:
+        return "same as the last value"
+    return f"same as last {cycle.noun if len(cycle.names) == series.season else 'season'}"
+
+
+def holdout_finding(series: Series, held: Holdout, level: float) -> str:
+    naive = naive_name(series, held.naive_season)
     return (
         f"With the last {count(len(held.actual), series.timeline.noun)} held back, the forecasts "
         f"were off by {_size(held.accuracy.mae)} on average, against "

@@ -55,13 +55,17 @@ def given_range(cells: Cells, role: str, signature: str) -> Cells:
 
 
 def read_series(y: Cells, time: Cells, x: Cells, options: Options) -> Series:
-    dataset = read_dataset(y, x, None, options, **({} if time is None else {"time": time}))
+    others = {} if time is None else {"time": time}
+    return series_of(read_dataset(y, x, None, options, **others), options)
+
+
+def series_of(dataset: Dataset, options: Options) -> Series:
     values = dataset.y.numbers(dataset.y_name)
     question_suspects(values[None], [dataset.y.source(dataset.y_name)])
     has_y = ~np.isnan(values)
     if not has_y.any():
         raise NumericalError(f"{dataset.y_name} has no values. Select the column of the series.")
-    if time is None:
+    if "time" not in dataset.others:
         times, timeline = None, counted(len(values))
     else:
         times = read_times(dataset.others["time"])

@@ -27,6 +27,7 @@ class Column(NamedTuple):
     ref: str = ""  # where those cells lie, without their header, as a formula would say it
     is_date: bool = False
     key: Key | None = None  # which result it holds, if it is not the user's data
+    number_format: str = ""  # in place of one that suits its cells
 
 
 class Order(IntEnum):
@@ -114,6 +115,7 @@ class Chart(NamedTuple):
     series: Sequence[Series]
     zero_line: bool = False
     shares: str = ""  # the axes, "x" or "y", that run from 0 to 1
+    x_axis: dict[str, Any] | None = None  # XlsxWriter's scale and format, fixed even when live
 
 
 @dataclass
@@ -135,6 +137,7 @@ class Page:
     validations: list[tuple[Area, dict[str, Any]]] = field(default_factory=list)
     header_row: int | None = None  # stays in view, and repeats in print
     hidden: bool = False
+    on_one_page: bool = False  # in print
     kept: list[tuple[int, int]] = field(default_factory=list)  # rows not to part in print
 
     def area(self, left: int = 0, height: int = 1, width: int = 1) -> Area:

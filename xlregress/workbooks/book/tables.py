@@ -88,14 +88,19 @@ def widths_for(strips: Sequence[Strip]) -> list[int]:
 
 
 def table(
-    page: Page, strips: Sequence[Strip], ready: str = "", room: int = 0, lines: int = 1
+    page: Page,
+    strips: Sequence[Strip],
+    ready: str = "",
+    room: int = 0,
+    lines: int = 1,
+    left: int = 0,
 ) -> list[list[Column]]:
     """Strips side by side, at least `room` rows of `lines` each. Returns each one's columns."""
     height = max([room, 1, *(len(column.cells) for part in strips for column in part.columns)])
     # Rules would show through spare rows.
     last = [cell for part in strips for c in part.columns for cell in c.cells[height - 1 :]]
     rule = styles.RULED if any(cell not in ("", None) for cell in last) or not page.live else ()
-    placed, left = [], 0
+    placed = []
     for part in strips:
         body = Area(page.name, page.row + 1, left, height, len(part.columns))
         placed.append(
@@ -161,6 +166,8 @@ def _column(page: Page, area: Area, column: Column, part: Strip, rule: Style) ->
         page.put(area, cells, align + look + styles.WRAPPED)
         for row, cell in enumerate(cells if len(cells) <= _MOST_ROWS_TO_WRAP else (), area.top):
             page.make_room(row, lines_needed(str(cell), width))
+    elif column.number_format:
+        page.put(area, cells, align + look + style(num_format=column.number_format))
     elif is_data:
         free = page.live and not column.is_date
         code = "General" if free else styles.data_format(cells, column.is_date)

@@ -75,7 +75,8 @@ def listed(
 
 def data(book: Book, study: Study, order: Order = Order.DATA) -> None:
     weights = study.weights if isinstance(study.weights, Column) else None
-    strips = [echo(column) for column in (study.labels, study.y, *study.xs, weights) if column]
+    columns = (study.labels, study.time, study.y, *study.xs, weights)
+    strips = [echo(column) for column in columns if column]
     if study.row_numbers[-1] != len(study.y.cells) + 1:
         strips.insert(0, _row_numbers(study))
     page = book.page("Data", tables.widths_for(strips), order)

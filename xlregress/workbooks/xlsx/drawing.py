@@ -38,7 +38,7 @@ def native_chart(workbook: Any, chart: Chart, fixed_axes: bool) -> Any:
     for letter, axis in (("x", x_axis), ("y", y_axis)):
         if letter in chart.shares:
             axis.update({"min": 0, "max": 1, "major_unit": 0.2})
-    native.set_x_axis(x_axis | {"crossing": "min"})
+    native.set_x_axis(x_axis | (chart.x_axis or {}) | {"crossing": "min"})
     grid = {"visible": True, "line": {"color": "#E9EDF1", "width": 0.75}}
     y_axis |= {"major_gridlines": grid, "line": {"none": True}}
     native.set_y_axis(y_axis if chart.zero_line else y_axis | {"crossing": "min"})

@@ -131,6 +131,9 @@ def _set_up_printing(page: Page, sheet: Any) -> None:
         sheet.set_landscape()
     if page.header_row is not None:
         sheet.repeat_rows(page.header_row)
+    if page.on_one_page:
+        sheet.fit_to_pages(1, 1)
+        return
     if width <= _WIDEST_FITTED:
         sheet.fit_to_pages(1, 0)
     if page.charts:
