@@ -1,6 +1,7 @@
 """Templates as files, and filled with values."""
 
 import re
+from dataclasses import replace
 from zipfile import ZipFile
 
 import openpyxl
@@ -81,6 +82,12 @@ def test_the_ural_exercise_gives_the_textbooks_ranking(tmp_path):
     assert [index[m] for m in ("hyperbolic", "power", "linear")] == approx(
         [0.392246, 0.373967, 0.353257], abs=1e-6
     )
+
+
+def test_a_lag_of_y_forecasts_from_the_rows_above(tmp_path):
+    data = study(y=[64, 34, 19, 11.5, 7.75, None], x=range(6))  # each is 2 more than half the last
+    sheets = filled("forecast", replace(data, model="LAG(y, 1)"), tmp_path)
+    assert under(sheets["Results"], "Forecast") == approx([5.875])
 
 
 def test_rows_without_y_become_forecasts(tmp_path):

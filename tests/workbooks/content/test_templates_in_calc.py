@@ -115,6 +115,16 @@ def test_one_forecast_fills_one_row(opened):
         assert calc.series("Results")[-1] == [approx((6, 5.8))]
 
 
+def test_a_forecast_from_further_predictors(opened):
+    with opened("forecast") as calc:
+        a, b = [1, 2, 3, 4, 5, 6], [0, 1, 0, 0, 1, 1]
+        calc.paste(columns(y=[1 + 2 * i + 5 * j for i, j in zip(a, b, strict=True)], a=a, b=b))
+        top = row_of(calc.rows("Results"), "a") + 1
+        calc.put("Results", top, 0, [[7.0, 1.0], *[[None, None]] * 3])
+        assert under(calc.rows("Results")[1:], "Forecast") == approx([20])
+        assert calc.series("Results")[1] == []  # no single curve
+
+
 def test_an_unknown_is_read_back_from_pasted_standards(opened):
     with opened("calibration") as calc:
         calc.paste(columns(Signal=[2, 4, 5, 4, 5], Dose=range(1, 6)))

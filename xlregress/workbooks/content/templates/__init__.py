@@ -38,7 +38,7 @@ TEMPLATES = {
         ),
         Template(fits.curve_comparison, "which of six curves fits best", examples.URAL),
         Template(fits.correlation, "how columns go together", examples.STACK_LOSS, 9, True),
-        Template(new_points.forecast, "y at new x, with limits", examples.QUARTERS, 1, True),
+        Template(new_points.forecast, "y at new x, with limits", examples.QUARTERS, 4, True),
         Template(scale.regression_scale, "norms, and individuals against them", examples.BOYS),
         Template(ranking.efficiency_ranking, "actual against expected", examples.SHOPS, 10, True),
         Template(new_points.calibration, "x read back from y", examples.STANDARDS),

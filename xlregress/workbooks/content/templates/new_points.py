@@ -38,7 +38,7 @@ class _Question(NamedTuple):
 _FORECASTS = _Question(
     "REGFORECAST",
     "new_x",
-    lambda study, xs: forecasts(study.analysis, study.new_points(xs)),
+    lambda study, xs: forecasts(study.analysis, study.new_points(xs[: len(study.xs)])),
     Field.FORECAST,
     "has x but no y",
 )
@@ -52,25 +52,42 @@ _UNKNOWNS = _Question(
 
 
 def forecast(form: Form) -> None:
-    study = form.study
+    study = whole = form.study
     new = _set_aside(form, study.y, study.xs)
-    columns = Y_THEN_X if form.predictors == 1 else "y in column A, then the predictors."
+    columns = (
+        Y_THEN_X
+        if form.predictors == 1
+        else f"y in column A, then up to {form.predictors} predictors."
+    )
     steps = [CHOOSE, "Type the x of each forecast in the yellow cells under the chart."]
-    front = form.start(columns, steps, widths=[116, *[NUMBER_WIDTH + 16] * (6 + form.predictors)])
+    spare = form.spare_columns()
+    widths = [116, *[NUMBER_WIDTH + (0 if spare else 16)] * (6 + len(new) + len(spare))]
+    front = form.start(columns, steps, widths=widths)
     study = form.study
     sections.equation(front, study)
     chart_row = front.leave_room(_CHART_ROWS)
     front.heading("Forecasts")
     front.text(pages.about_forecasts(study), styles.ASIDE)
-    headers = Area(form.data_sheet, 0, 1, 1, len(new)).ref
-    given = form.inputs(new, f'{headers}&""')
-    x, values = _answered(form, front, given, _FORECASTS)
+    headers = Area(form.data_sheet, 0, 1, 1, len(new) + len(spare)).ref
+    given = form.inputs([*new, *spare], f'{headers}&""')
+    question = _FORECASTS
+    if not form.live and any(variable.lag for variable in study.analysis.fit.model.inputs):
+        question = question._replace(answer=lambda *_: _from_the_rows_above(whole))
+    x, values = _answered(form, front, given, question)
     more, beyond = [], []
     if form.plots.curve_x and x and (shown := _marks(form, x, values)):
         more, beyond = [Series("Forecast", *shown, _MARKED)], [x]
     form.plots.draw(front, [form.plots.fit(beyond, more)], _CHART_ROWS, chart_row)
     form.model_page()
     form.plots.draw(pages.checks(form.book, study), form.plots.diagnostics())
+
+
+def _from_the_rows_above(study: Study) -> ResultTable:
+    """LAG reads earlier rows, so every row is forecast and those that lack y are kept."""
+    result = forecasts(study.analysis, study.new_points([study.y, *study.xs]))
+    rows = rows_without(study, study.y, study.xs)
+    result.columns = {key: np.take(values, rows) for key, values in result.columns.items()}
+    return result
 
 
 def calibration(form: Form) -> None:
