@@ -58,7 +58,7 @@ class Outlook(NamedTuple):
         values = listing((f"{x.name} is {label_text(x.cells[0])}" for x in self.assumed), 30)
         return (
             f"The data has no future values of the predictors, so the forecast assumes that "
-            f"{values} in every {self.series.timeline.noun}."
+            f"{values} throughout."
         )
 
     @property

@@ -54,7 +54,7 @@ def test_with_no_future_of_the_flag_it_assumes_none_and_says_so(run, order):
     assert under(page, "Period") == [month(t) for t in range(132, 144)]
     assert under(page, "Forecast") == approx([sales(t, 0) for t in range(132, 144)])
     assert under(page, "Effect") == approx(EFFECTS, abs=1e-6)
-    assert "assumes that Promo is 0 in every month" in text_of(page)
+    assert "assumes that Promo is 0 throughout" in text_of(page)
     naive = sum(abs(sales(t, promo(t)) - sales(t - 12, promo(t - 12))) for t in range(120, 132))
     assert under(page, "Method") == ["This forecast", "Same as last year"]
     assert under(page, "Average miss") == approx([0, naive / 12], abs=1e-6)

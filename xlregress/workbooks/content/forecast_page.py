@@ -184,9 +184,9 @@ class _ForecastPage:
         forecast, lower, upper = (
             plottable(book, columns[key]) for key in (Field.FORECAST, Field.LOWER, Field.UPPER)
         )
-        look, limit = line(styles.ORANGE, 2.25), line("#E8B27D", 1, "dash")
+        look, limit = line(styles.ORANGE, 2.25), line(styles.ORANGE, 1, "dash")
         if len(ahead) == 1:
-            look, limit = points(styles.ORANGE, 8, "diamond"), points("#E8B27D", 8, "long_dash")
+            look, limit = points(styles.ORANGE, 8, "diamond"), points(styles.ORANGE, 8, "long_dash")
         series = [
             Series("History", times, history, line(styles.BLUE, 1.5)),
             Series(f"{percent(study.chosen.level)} limits", coming, lower, limit),
