@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import openpyxl
 import pytest
 from pytest import approx
@@ -202,3 +203,20 @@ def test_reports_of_counts_forecast_the_rows_with_no_y(run, options):
     data = "y,x,n\n1,0,10\n3,0,10\n9,1,20\n3,1,10\n,1,50\n"
     sheets = values(results(run, "--y y --x x --options", options, data=data)["workbook"])
     assert under(sheets["Forecasts"], "Forecast") == approx([20 if "poisson" in options else 0.4])
+
+
+def test_a_dated_file_is_fitted_in_time_order_whichever_way_it_runs(run):
+    y = [3, 5, 4, 8, 9, 7, 12, 15, 11, 18]
+    rows = [f"2024-{month:02}-01,{value}" for month, value in enumerate(y, 1)]
+    slope, intercept = np.polyfit(y[:-1], y[1:], 1)
+    for order in (rows, rows[::-1]):
+        data = "\n".join(["Day,y", *order])
+        found = results(run, "--y y --x Day --model LAG(y,1)", data=data)
+        assert list(found["coefficients"].values()) == approx([intercept, slope])
+
+
+def test_a_model_of_changes_is_drawn_against_the_changes(run):
+    found = results(run, "--y y --model DIFF(y)~x", data="y,x\n10,1\n12,2\n17,4\n18,3\n25,5\n")
+    header, *rows = values(found["workbook"])["Chart data"]
+    changes = [row[header.index("change in y")] for row in rows[1:5]]
+    assert changes == approx([2, 5, 1, 7])

@@ -94,7 +94,7 @@ def study_of(
         source=table.source,
         notes=notes,
         reading=table.reading,
-    )
+    ).in_time_order()
 
 
 def series_study_of(

@@ -1,5 +1,6 @@
 """What a workbook is about: the data, read once, its fit, and the formulas that refer to it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from xlregress.results.findings.explanation import explanation
 from xlregress.results.fit.coefficients import scale_notes
 from xlregress.results.reading import account
 from xlregress.sheet.cells.columns import Columns
-from xlregress.sheet.cells.rules import AS_GIVEN, Rules
+from xlregress.sheet.cells.rules import AS_GIVEN, Rules, as_item
 from xlregress.sheet.cells.values import Grid
 from xlregress.sheet.data.analysis import Analysis, analyse_models
 from xlregress.sheet.data.dataset import Dataset, from_layout
@@ -34,6 +35,7 @@ from xlregress.workbooks.book.parts import Book, Column
 from xlregress.workbooks.book.tables import is_numeric
 
 MOST_ROWS = 1_048_000
+_LOOKS_BACK = re.compile(r"\b(LAG|DIFF)\s*\(", re.IGNORECASE)
 
 
 class References(NamedTuple):
@@ -78,6 +80,20 @@ class Study:
     def chosen(self) -> Options:
         options = read_options(self.options)
         return options._replace(labels=options.labels or 1)
+
+    def in_time_order(self) -> "Study":
+        """Name x's only column of dates as the time, since the functions get it as bare numbers."""
+        chosen, dates = self.chosen, [x for x in self.xs if x.is_date]
+        is_serial = chosen.settings.method == "ar1" or chosen.settings.se == "newey-west"
+        if chosen.time or len(dates) != 1 or not (is_serial or _LOOKS_BACK.search(self.model)):
+            return self
+        with self.computing():
+            times = [dates[0].cells[i] for i in self.data_rows]
+        days = [time for time in times if isinstance(time, float)]
+        if len(set(days)) < len(times) or days == sorted(days):
+            return self
+        option = f"time={as_item(dates[0].name)}"
+        return replace(self, options="; ".join(filter(None, (self.options, option))))
 
     def with_natural_method(self) -> "Study":
         """Logistic for a y of 0 and 1. For use where no model was given."""

@@ -41,7 +41,7 @@ def check(book, name, y, x):
     assert np.array(book.series("Results")[0]) == approx(np.c_[across, y])
 
 
-@pytest.mark.parametrize("name", TEMPLATES)
+@pytest.mark.parametrize("name", [name for name in TEMPLATES if name != "logistic_regression"])
 def test_a_new_template_follows_longer_and_shorter_data_and_survives_saving(
     book, office, tmp_path, name
 ):

@@ -126,7 +126,7 @@ class Request:
             first_row=y.first_row,
             references=References(y.ref, x.ref) if self.is_live else None,
             reading=y.reading,
-        )
+        ).in_time_order()
 
     def series_study(self, by_name: bool = True) -> Study:
         """The time is found among the columns of x."""

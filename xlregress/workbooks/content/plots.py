@@ -170,14 +170,27 @@ class Plots:
         if is_binary_method(self.study.analysis.fit.settings):
             return self.outcomes.calibration()
         fitted, y = self.rows.results[Field.FITTED], self.study.y
-        ends = span(self.book, "Equal", [fitted, self.rows.y if self.book.live else self.of(y)])
+        actual = self.rows.y if self.book.live else y
+        if self.study.analysis.fit.model.diff_y:
+            actual = y = self._changes()
+        ends = span(self.book, "Equal", [fitted, actual if self.book.live else self.of(y)])
         series = [
-            self.observed(fitted),
+            Series("Observed", self.of(fitted), self.of(y), self._dots),
             Series(f"Actual = {fitted_is.lower()}", ends, ends, line(width=1.25)),
         ]
         name = self.title_of(y)
         title = f"Actual against {fitted_is.lower()}"
         return Chart(title, f"{fitted_is} {name}", f"Actual {name}", series)
+
+    def _changes(self) -> Column:
+        """What a model of DIFF(y) was fitted to."""
+        fitted, residual = (self.rows.results[key] for key in (Field.FITTED, Field.RESIDUAL))
+        cells: list[Cell] = [
+            a + b if type(a) is float and type(b) is float else ""
+            for a, b in zip(fitted.cells, residual.cells, strict=True)
+        ]
+        formula = f'IF(ISNUMBER({fitted.ref}),{fitted.ref}+{residual.ref},"")'
+        return self.book.workings([Column(f"change in {self.study.y.name}", cells)], formula)[0]
 
     def diagnostics(self) -> list[Chart]:
         results = self.rows.results
