@@ -76,14 +76,8 @@ def _running_matches(values: Array, fewest: int) -> Iterator[int]:
     if len(values) <= 64:  # a loop is quicker than numpy's overhead
         before = 0.0
         for i, value in enumerate(values.tolist()):
-            if (
-                i >= fewest
-                and value
-                and (
-                    abs(value - before) <= 0.01 * abs(value)
-                    or abs(value * i - before) <= 1e-9 * abs(before)
-                )
-            ):
+            times = before / value if value else 0.0
+            if (0.99 <= times <= 1.01 or -1e-7 < times - i < 1e-7) and i >= fewest:
                 yield i
             before += value
         return
@@ -110,7 +104,8 @@ def _rounded_means(values: Array) -> Iterator[int]:
 def _starts_with_a_sum(values: Array) -> bool:
     """Of the next few, as in a pivot table."""
     first, *rest = values[:_LONGEST_GROUP].tolist()
-    return any(abs(total - first) < 0.002 * abs(first) for total in accumulate(rest))
+    low, high = sorted((0.998 * first, 1.002 * first))
+    return bool([total for total in accumulate(rest) if low < total < high])
 
 
 def _ends_in_its_sum(values: Array) -> bool:

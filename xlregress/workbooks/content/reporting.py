@@ -77,6 +77,8 @@ def _fill(book: Book, study: Study) -> None:
 def _why_no_rivals(study: Study) -> str:
     if not study.analysis.fit.profile.has_likelihood:
         return "This method has no AICc by which to rank other shapes."
+    if study.analysis.fit.model.diff_y:
+        return "The usual shapes explain y itself, and not its changes."
     if not study.numeric_xs:
         return "Other shapes need an x of numbers."
     if len(study.numeric_xs) > _MOST_COMPARED:
