@@ -6,7 +6,7 @@ import numpy as np
 
 from xlregress.core.model.table import Table
 from xlregress.sheet.cells.columns import Columns
-from xlregress.sheet.cells.conversion import cells_of
+from xlregress.sheet.cells.conversion import cell_at
 from xlregress.sheet.cells.kinds import is_date
 
 DAYS_IN = {"year": 365.25, "month": 365.25 / 12}
@@ -23,7 +23,7 @@ def dates_among(table: Table, given: Columns) -> list[str]:
             continue
         steps = np.diff(np.unique(values))
         is_calendar = len(steps) > 5 and bool(np.isin(steps, (28, 29, 30, 31, 90, 91, 92)).all())
-        is_written = not isinstance(column, np.ndarray) and any(map(is_date, cells_of(column)[:5]))
+        is_written = any(is_date(cell_at(column, row)) for row in range(min(len(values), 5)))
         is_named = _NAME.fullmatch(name.strip().casefold()) and values.min() >= _SERIALS[0]
         if is_calendar or is_written or is_named:
             found.append(name)

@@ -21,23 +21,19 @@ _COINTEGRATED = ((-3.34, -6.1), (-3.74, -8.6), (-4.10, -11.2), (-4.42, -14.0), (
 
 def drift_warning(analysis: Analysis) -> str | None:
     """None unless y and some x drift, and nothing in the residuals ties them together."""
-    fit, when = analysis.fit, timing(analysis)
+    fit = analysis.fit
     sample, found = fit.sample, fit.estimate.coordinates
-    if (
-        found is None
-        or not fit.profile.is_ordinary
-        or fit.is_perfect
-        or len(sample.y) < _FEWEST_ROWS
-    ):
+    if found is None or not fit.profile.is_ordinary or fit.is_perfect:
         return None
+    if len(sample.y) < _FEWEST_ROWS or any(variable.lag for variable in fit.model.inputs):
+        return None
+    # Finding the time is the costly part, and it changes the order only if the user named one.
+    when = timing(analysis) if analysis.options.time else None
     order = slice(None) if when is None or when.order is None else when.order
-    y, errors, places = (
-        fit.response.values[order],
-        fit.estimate.residuals[order],
-        np.arange(len(sample.y), dtype=float),
-    )
-    if _roughness(y) > _SMOOTH or any(variable.lag for variable in fit.model.inputs):
+    y, errors = fit.response.values[order], fit.estimate.residuals[order]
+    if not _roughness(y) <= _SMOOTH:
         return None
+    when, places = when or timing(analysis), np.arange(len(y))
     series = {
         v.name: sample.x.column(v.name)[order]
         for v in fit.model.inputs

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlregress.core.numerics.arrays import Array, Indices
-from xlregress.sheet.cells.conversion import cells_of
+from xlregress.sheet.cells.conversion import cell_at
 from xlregress.sheet.cells.grids import is_word
 from xlregress.sheet.cells.kinds import is_date
 from xlregress.sheet.data.analysis import Analysis
@@ -71,7 +71,7 @@ def _tells_time(analysis: Analysis, name: str) -> bool:
     column, key = analysis.dataset.x.cells[name], name.strip().casefold()
     is_declared = bool(_TIME_NAME.fullmatch(key))
     if not is_declared and not isinstance(column, np.ndarray):
-        first = cells_of(column)[int(analysis.fit.sample.positions[0])]
+        first = cell_at(column, int(analysis.fit.sample.positions[0]))
         is_declared = is_date(first) or bool(_PERIOD_LABEL.fullmatch(str(first).strip().casefold()))
         if is_word(first) and not is_declared:
             return False

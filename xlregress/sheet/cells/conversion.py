@@ -59,6 +59,10 @@ def cells_of(column: RawColumn | Array) -> list[Any]:
     return column.tolist() if isinstance(column, np.ndarray) else column.cells()
 
 
+def cell_at(column: RawColumn | Array, row: int) -> Any:
+    return column.item(row) if isinstance(column, np.ndarray) else column.rows[row][column.position]
+
+
 def checked(numbers: Array, source: Source) -> Array:
     if np.count_nonzero(np.isinf(numbers)):
         cell = source.place(int(np.isinf(numbers).argmax()))

@@ -7,7 +7,7 @@ import numpy as np
 
 from xlregress.core.numerics.arrays import Array
 from xlregress.sheet.cells.columns import Columns
-from xlregress.sheet.cells.conversion import cells_of
+from xlregress.sheet.cells.conversion import cell_at, cells_of
 from xlregress.sheet.cells.grids import as_grid, is_blank, is_missing, name_key, transposed
 from xlregress.sheet.cells.packing import RawColumn
 from xlregress.sheet.cells.values import Cells, Grid
@@ -117,7 +117,7 @@ def _same_cells(a: RawColumn | Array, b: RawColumn | Array) -> bool:
     if raw < 2 and np.array_equal(first, second, equal_nan=True):
         return True
     # Integers and booleans beside text are still unread, so only the cells can tell.
-    return raw > 0 and cells_of(a) == cells_of(b)
+    return raw > 0 and cell_at(a, 0) == cell_at(b, 0) and cells_of(a) == cells_of(b)
 
 
 def _is_filtered(part: RawColumn | Array, whole: RawColumn | Array) -> bool:
