@@ -14,7 +14,7 @@ from xlregress.core.model.specification import Model
 _Rule = Callable[..., Any] | None
 _RULES: Mapping[str, tuple[_Rule, ...]] = {
     "+": (lambda d, *_: d, lambda d, *_: d),
-    "-": (lambda d, *_: d, lambda d, *_: -d),
+    **dict.fromkeys(("-", "DIFF"), (lambda d, *_: d, lambda d, *_: -d)),
     "*": (lambda d, f, a, b: d * b, lambda d, f, a, b: d * a),
     "/": (lambda d, f, a, b: d / b, lambda d, f, a, b: -(f / b) * d),
     "^": (lambda d, f, a, b: d * b * (f / a), lambda d, f, a, b: d * f * np.log(a)),
