@@ -7,10 +7,9 @@ import numpy as np
 from xlregress.core.model.table import Table
 from xlregress.sheet.cells.columns import Columns
 from xlregress.sheet.cells.conversion import cell_at
-from xlregress.sheet.cells.kinds import is_date
+from xlregress.sheet.cells.kinds import FIRST_DAY, LAST_DAY, is_date
 
 DAYS_IN = {"year": 365.25, "month": 365.25 / 12}
-_SERIALS = (18_264, 73_051)  # 1950 to 2100
 _NAME = re.compile(r"(.*[ _])?(date|datum|fecha|дата|day|week|month|quarter|period)")
 
 
@@ -19,12 +18,12 @@ def dates_among(table: Table, given: Columns) -> list[str]:
     found = []
     for name in (name for name in table.names if name in given.cells and name not in table.levels):
         values, column = table.column(name), given.cells[name]
-        if not (len(values) and _SERIALS[0] <= values[0] <= _SERIALS[1]):
+        if not (len(values) and FIRST_DAY <= values[0] <= LAST_DAY):
             continue
         steps = np.diff(np.unique(values))
         is_calendar = len(steps) > 5 and bool(np.isin(steps, (28, 29, 30, 31, 90, 91, 92)).all())
         is_written = any(is_date(cell_at(column, row)) for row in range(min(len(values), 5)))
-        is_named = _NAME.fullmatch(name.strip().casefold()) and values.min() >= _SERIALS[0]
+        is_named = _NAME.fullmatch(name.strip().casefold()) and values.min() >= FIRST_DAY
         if is_calendar or is_written or is_named:
             found.append(name)
     return found

@@ -6,7 +6,7 @@ import numpy as np
 
 from xlregress.core.model.expression import quoted
 from xlregress.core.numerics.arrays import Array, norm, ratio
-from xlregress.results.findings.time_order import timing
+from xlregress.results.findings.time_order import is_sorted, timing
 from xlregress.sheet.data.analysis import Analysis, analyse_models
 from xlregress.vocabulary.errors import RegressionError
 from xlregress.vocabulary.phrases import listing
@@ -47,7 +47,7 @@ def drift_warning(analysis: Analysis) -> str | None:
         and len(np.unique(x)) > len(x) / 2
     ]
     # With no time column, a sorted one is likelier to be the reason for the order.
-    if not names or (when is None and any(map(_is_sorted, (y, *series.values())))):
+    if not names or (when is None and any(map(is_sorted, (y, *series.values())))):
         return None
     if not (
         _wanders(errors, len(names)) or _trend_explains(found.basis.coordinates[order], y, errors)
@@ -58,11 +58,6 @@ def drift_warning(analysis: Analysis) -> str | None:
 
 def _roughness(values: Array) -> float:
     return ratio(norm(np.diff(values)), norm(values - values.mean())) ** 2
-
-
-def _is_sorted(values: Array) -> bool:
-    steps = np.diff(values)
-    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def _wanders(errors: Array, series: int) -> bool:

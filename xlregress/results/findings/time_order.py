@@ -8,7 +8,7 @@ import numpy as np
 from xlregress.core.numerics.arrays import Array, Indices
 from xlregress.sheet.cells.conversion import cell_at
 from xlregress.sheet.cells.grids import is_word
-from xlregress.sheet.cells.kinds import is_date
+from xlregress.sheet.cells.kinds import FIRST_DAY, LAST_DAY, is_date
 from xlregress.sheet.data.analysis import Analysis
 from xlregress.sheet.data.sequence import as_times
 from xlregress.vocabulary.errors import RegressionError
@@ -27,7 +27,7 @@ _PERIOD_LABEL = re.compile(
     r"([ /'-]*\d{2,4})?|(19|20)\d\d[/-]\d\d"
 )
 _NO_NAME = re.compile(r"x\d*")
-_YEARS, _DATES = (1800, 2200), (18_264, 73_051)  # the dates are serial numbers, 1950 to 2100
+_YEARS, _DATES = (1800, 2200), (FIRST_DAY, LAST_DAY)
 _YEAR_STEPS = ((1, 1), (5, 5), (10, 10))
 _DATE_STEPS = ((1, 4), (7, 7), (14, 14), (28, 31), (89, 92), (365, 366))
 
@@ -44,9 +44,7 @@ def timing(analysis: Analysis) -> Timing | None:
     if analysis.options.time is not None:
         name = x.find(analysis.options.time, "time")
         times = _times(analysis, name)
-        steps = np.diff(times)
-        in_order = (steps >= 0).all() or (steps <= 0).all()
-        order = None if in_order else np.argsort(times, kind="stable")
+        order = None if is_sorted(times) else np.argsort(times, kind="stable")
         return Timing(order, name, bool(np.isnan(times).any()))
     if analysis.prepared.time is not None and fit.sample.periods is not None:
         return Timing(np.argsort(fit.sample.periods), analysis.prepared.time)
@@ -59,6 +57,12 @@ def timing(analysis: Analysis) -> Timing | None:
         or any(_tells_time(analysis, name) for name in x.names)
     )
     return Timing() if is_series else None
+
+
+def is_sorted(values: Array) -> bool:
+    """Either way."""
+    steps = np.diff(values)
+    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def _times(analysis: Analysis, name: str) -> Array:
@@ -83,7 +87,7 @@ def _tells_time(analysis: Analysis, name: str) -> bool:
     if len(times) < 3:
         return False
     steps = np.diff(times)
-    is_monotone = bool((steps >= 0).all() or (steps <= 0).all())
+    is_monotone = is_sorted(times)
     if is_declared:
         # Many rows to each time make a cross-section. Months that start again each year do not.
         repeats = steps[0] > 0 and ((steps == steps[0]) | (times[1:] == times.min())).all()

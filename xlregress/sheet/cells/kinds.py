@@ -14,6 +14,7 @@ GAP_MARKS = frozenset(
 )
 # These stand in for a value too, but may mean nil or a very small one.
 _OTHER_MARKS = frozenset({"nd", "n/d", "bdl", "blq", "bql", "lod", "loq", "tbc", "tbd", "missing"})
+FIRST_DAY, LAST_DAY = 18_264, 73_051  # serial numbers that may be dates: 1950 to 2100
 
 
 class Kind(Enum):

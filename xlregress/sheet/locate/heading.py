@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from xlregress.sheet.cells.grids import is_blank, is_missing, is_number, is_word, label_text, ragged
-from xlregress.sheet.cells.kinds import Kind, figure_of, is_date, kind_of
+from xlregress.sheet.cells.kinds import FIRST_DAY, LAST_DAY, Kind, figure_of, is_date, kind_of
 from xlregress.sheet.cells.text_dates import is_quarter
 from xlregress.sheet.cells.values import Grid
 from xlregress.sheet.locate.roles import Aside, Role
@@ -18,7 +18,7 @@ from xlregress.vocabulary.messages import Message
 from xlregress.vocabulary.places import Origin
 
 SEARCH_ROWS = 50
-_YEARS, _DAYS = range(1800, 2101), range(18_264, 73_051)  # the days are 1950 to 2099
+_YEARS, _DAYS = range(1800, 2101), range(FIRST_DAY, LAST_DAY)
 _NUMBERING = re.compile(r"[(\[](\d+)[)\]]")
 _THOUSANDS = re.compile(r"\D*000\D*")
 Row = Sequence[Any]

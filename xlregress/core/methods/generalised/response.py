@@ -21,7 +21,7 @@ class LinkedResponse(Response):
         self, distribution: Distribution, sample: Sample, model: Model, settings: Settings
     ) -> None:
         super().__init__(sample, model)
-        self.distribution, self.settings = distribution, settings
+        self.distribution = distribution
         if model.log_y:
             raise RegressionError(
                 f"method={settings.method} has a scale of its own, so it cannot fit ln y as well. "
